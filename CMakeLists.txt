@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tickroom VERSION 0.1.0 DESCRIPTION "An authoritative game server" LANGUAGES CXX)
+
+option(TICKROOM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TICKROOM_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(TICKROOM_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(TICKROOM_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined or thread")
+
+include(cmake/Targets.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(ServerCore)
+add_subdirectory(GameServer)
+
+if(TICKROOM_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

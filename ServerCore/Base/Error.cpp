@@ -1,0 +1,37 @@
+#include "ServerCore/Base/Error.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#if __has_include(<cxxabi.h>)
+#include <cxxabi.h>
+#endif
+
+namespace tickroom {
+
+std::string CurrentExceptionText() {
+    try {
+        throw;
+    } catch (const std::exception& error) {
+        return error.what();
+    } catch (...) {
+        return "an exception that is not a std::exception";
+    }
+}
+
+std::string TypeName(const std::type_info& type) {
+#if __has_include(<cxxabi.h>)
+    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr),
+                                                      std::free);
+    if (name) return name.get();
+#endif
+    return type.name();
+}
+
+void detail::FailAssertion(const char* condition, const char* file, int line) noexcept {
+    std::fprintf(stderr, "%s:%d: assertion failed: %s\n", file, line, condition);
+    std::abort();
+}
+
+}  // namespace tickroom
