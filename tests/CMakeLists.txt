@@ -12,3 +12,5 @@ function(tickroom_add_tests name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                          PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 120)
 endfunction()
+
+add_subdirectory(GameServer/Ecs)

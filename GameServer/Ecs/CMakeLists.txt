@@ -1,0 +1,1 @@
+# Entities, storage, queries, commands and the schedule.
