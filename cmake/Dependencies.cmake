@@ -10,6 +10,26 @@ if(NOT Protobuf_FOUND)
     find_package(Protobuf REQUIRED)
 endif()
 
+# A cross-compiled Protobuf has no protoc that the build machine could run.
+if(NOT TARGET protobuf::protoc)
+    find_program(TICKROOM_PROTOC protoc REQUIRED)
+    add_executable(protobuf::protoc IMPORTED)
+    set_target_properties(protobuf::protoc PROPERTIES IMPORTED_LOCATION ${TICKROOM_PROTOC})
+endif()
+
+# The first Python on PATH may belong to pyenv or a virtual environment, and miss the system's modules.
+function(tickroom_check_python is_usable python)
+    execute_process(COMMAND ${python} -c "import google.protobuf, jinja2" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+        set(${is_usable} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+find_program(TICKROOM_PYTHON NAMES python3 python NAMES_PER_DIR VALIDATOR tickroom_check_python
+             DOC "A Python with protobuf and Jinja2, for the packet generator")
+if(NOT TICKROOM_PYTHON)
+    message(FATAL_ERROR "No Python on PATH can import protobuf and jinja2. Install both, or set TICKROOM_PYTHON.")
+endif()
+
 if(NOT WIN32)
     find_package(Boost 1.74 REQUIRED)
     find_package(PkgConfig REQUIRED)

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Configuring, building and testing the presets of CMakePresets.json.
+
+# build_dir PRESET: prints the preset's binaryDir.
+build_dir() {
+    case $1 in
+        release) echo "$root/build" ;;
+        mingw) echo "$root/build-windows" ;;
+        *) echo "$root/build-$1" ;;
+    esac
+}
+
+# configure PRESET [-DOPTION=VALUE...]: options that are not named keep their values, so nothing recompiles for them.
+configure() {
+    local preset=$1 options=()
+    shift
+    if [[ ! -f $(build_dir "$preset")/build.ninja ]]; then
+        # Tests stay off until a script asks for them, so that the programs build without the test packages.
+        options+=(--fresh -DTICKROOM_BUILD_TESTS=OFF)
+    fi
+    if [[ -n ${TICKROOM_WARNINGS_AS_ERRORS:-} ]]; then
+        options+=("-DTICKROOM_WARNINGS_AS_ERRORS=$TICKROOM_WARNINGS_AS_ERRORS")
+    fi
+    quietly cmake -S "$root" --preset "$preset" "${options[@]}" "$@"
+}
+
+# build PRESET TARGET...
+build() {
+    cmake --build "$(build_dir "$1")" --target "${@:2}" >&2 </dev/null
+}
+
+# has_target PRESET TARGET
+has_target() {
+    ninja -C "$(build_dir "$1")" -t query "$2" &>/dev/null
+}
+
+# run_tests PRESET [CTEST_FLAG...]
+run_tests() {
+    local launcher=()
+    # GCC 12's sanitizers crash at start on kernels that randomise addresses with more than 28 bits.
+    if [[ $1 == [at]san ]] && setarch --addr-no-randomize true 2>/dev/null; then
+        launcher=(setarch --addr-no-randomize)
+    fi
+    UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1} CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(nproc)} \
+        "${launcher[@]}" ctest --test-dir "$(build_dir "$1")" --output-on-failure --no-tests=error "${@:2}"
+}

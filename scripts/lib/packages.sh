@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# Every package that the scripts install, in groups so that each script takes only what it needs.
+
+declare -A debian_packages=(
+    [generator]="python3 python3-protobuf python3-jinja2 protobuf-compiler libprotobuf-dev"
+    [build]="g++ cmake ninja-build ccache pkg-config libboost1.81-dev libfmt-dev libspdlog-dev liburing-dev
+             libcli11-dev libtomlplusplus-dev"
+    [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest"
+    [bench]="libbenchmark-dev"
+    [lint]="git clang-format clang-tidy mypy shellcheck"
+    [windows]="g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev"
+)
+
+# install_packages GROUP...
+install_packages() {
+    if [[ -n ${TICKROOM_SKIP_INSTALL:-} ]]; then return; fi
+
+    local group wanted missing as_root=()
+    mapfile -t wanted < <(for group in "$@"; do echo "${debian_packages[$group]}"; done | xargs -n 1 | sort -u)
+    command -v apt-get >/dev/null ||
+        die "this system has no apt. Install its equivalents of these Debian packages," \
+            "then set TICKROOM_SKIP_INSTALL=1: ${wanted[*]}"
+
+    mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(installed_packages))
+    if ((${#missing[@]} == 0)); then return; fi
+
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "there is no sudo here. As root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    say "installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get -qq update >&2 || say "going on with the package lists that could be read"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+installed_packages() {
+    dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' | awk '$1 == "installed" { print $2 }'
+}
+
+# conda_prefix PACKAGE=VERSION: installs a package that Debian lacks into the cache, and prints the folder.
+conda_prefix() {
+    local prefix=$cache_dir/conda/${1/=/-}
+    if [[ ! -f $prefix/complete ]]; then
+        command -v micromamba >/dev/null ||
+            die "$1 comes from conda-forge, which needs micromamba on PATH"
+        say "installing with micromamba into $prefix: $1"
+        rm -rf "$prefix"
+        quietly micromamba create --yes --prefix "$prefix" --channel conda-forge "$1" || die "could not install $1"
+        touch "$prefix/complete"
+    fi
+    echo "$prefix"
+}

@@ -1,0 +1,101 @@
+# shellcheck shell=bash
+# Debian has no MinGW builds of our dependencies, so they are compiled from its source packages, once per machine.
+
+# cmake/MinGW.toolchain.cmake searches this folder.
+windows_prefix=$cache_dir/windows
+windows_scratch=$cache_dir/windows-scratch
+
+# Runs in a subshell so that the lock, which keeps two checkouts from building at once, is released on return.
+install_windows_libraries() (
+    mkdir -p "$windows_prefix/stamps"
+    exec {lock}>"$windows_prefix/lock"
+    flock "$lock"
+    rm -rf "$windows_scratch"
+
+    windows_library protobuf -Dprotobuf_BUILD_TESTS=OFF -Dprotobuf_BUILD_PROTOC_BINARIES=OFF -Dprotobuf_WITH_ZLIB=OFF
+    windows_library fmtlib -DFMT_TEST=OFF -DFMT_DOC=OFF
+    windows_library spdlog -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
+    windows_library googletest
+    windows_headers CLI11 CLI
+    windows_headers tomlplusplus toml++
+
+    rm -rf "$windows_scratch"
+)
+
+# windows_library SOURCE_PACKAGE [CMAKE_FLAG...]: builds and installs it, unless that was done with the same inputs.
+windows_library() {
+    local package=$1 inputs
+    shift
+    local stamp=$windows_prefix/stamps/$package work=$windows_scratch/$package
+    inputs="$(x86_64-w64-mingw32-g++-posix -dumpversion) $(installed_upstream_version "$package") $*"
+    if [[ -f $stamp && $(<"$stamp") == "$inputs" ]]; then return; fi
+
+    say "building $package for Windows into $windows_prefix"
+    # The stamp is absent until the last file is in place, so an interrupted build starts again.
+    rm -f "$stamp"
+    fetch_debian_source "$package" "$work"
+    quietly cmake -S "$work/source" -B "$work/build" -G Ninja --toolchain "$root/cmake/MinGW.toolchain.cmake" \
+        --install-prefix "$windows_prefix" -DBUILD_SHARED_LIBS=OFF -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" "$@"
+    quietly cmake --build "$work/build" --target install
+    echo "$inputs" >"$stamp"
+}
+
+# windows_headers NAME FOLDER: offers the host's header-only library in /usr/include/FOLDER as the target NAME::NAME.
+# The host's own CMake package would put all of /usr/include, with Linux's C library, on the include path.
+windows_headers() {
+    mkdir -p "$windows_prefix/include" "$windows_prefix/lib/cmake/$1"
+    [[ -e $windows_prefix/include/$2 ]] || ln -sfn "/usr/include/$2" "$windows_prefix/include/$2"
+    local config=$windows_prefix/lib/cmake/$1/$1Config.cmake
+    if [[ -f $config ]]; then return; fi
+    cat >"$config.partial" <<END
+if(NOT TARGET $1::$1)
+    add_library($1::$1 INTERFACE IMPORTED)
+    target_include_directories($1::$1 INTERFACE "$windows_prefix/include")
+endif()
+END
+    mv "$config.partial" "$config"
+}
+
+# The version without Debian's revision. Generated code needs the libprotobuf of the host's protoc.
+installed_upstream_version() {
+    dpkg-query --show --showformat '${source:Package} ${source:Upstream-Version}\n' |
+        awk -v package="$1" '$1 == package && !seen++ { print $2 }'
+}
+
+# fetch_debian_source SOURCE_PACKAGE DIR: unpacks it into DIR/source.
+fetch_debian_source() {
+    local package=$1 work=$2 version
+    [[ -d $windows_scratch/apt ]] || index_debian_sources
+    mkdir -p "$work"
+    # A mirror may list a revision whose files it no longer has; an older one serves as well.
+    for version in $(with_source_index apt-cache showsrc --only-source "$package" |
+        awk '$1 == "Version:" { print $2 }' | sort -urV); do
+        if (cd "$work" && quietly with_source_index apt-get source --download-only --only-source "$package=$version"); then
+            quietly dpkg-source --extract "$work"/*.dsc "$work/source"
+            return
+        fi
+        rm -f "$work"/*.dsc
+    done
+    die "could not download the Debian source package $package"
+}
+
+# Most machines list no deb-src sources. A private list, derived from theirs, needs no root and changes no setting.
+index_debian_sources() {
+    local apt=$windows_scratch/apt file
+    mkdir -p "$apt/sources" "$apt/lists/partial" "$apt/cache/archives/partial"
+    for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
+        [[ -r $file ]] || continue
+        sed -E -e '/^deb-src\s/d' -e 's/^deb\s/deb-src /' -e 's/^Types:.*/Types: deb-src/' "$file" \
+            >"$apt/sources/${file##*/}"
+    done
+    # A third-party repository without sources fails the update, yet Debian's own index is then in place.
+    quietly with_source_index apt-get update || say "going on with the source lists that could be read"
+}
+
+# with_source_index apt-get|apt-cache ARGUMENT...
+with_source_index() {
+    local apt=$windows_scratch/apt
+    "$@" -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$apt/sources" \
+        -o Dir::State::Lists="$apt/lists" -o Dir::Cache="$apt/cache"
+}
