@@ -4,7 +4,6 @@
 set -euo pipefail
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-# shellcheck disable=SC2034 # Read by the scripts that source this file.
 cache_dir=${XDG_CACHE_HOME:-$HOME/.cache}/tickroom
 
 # Standard output belongs to the program that a script runs.
@@ -13,6 +12,15 @@ say() { echo "tickroom: $*" >&2; }
 die() {
     say "$@"
     exit 1
+}
+
+# is_one_of WORD CHOICE...
+is_one_of() {
+    local choice
+    for choice in "${@:2}"; do
+        if [[ $choice == "$1" ]]; then return; fi
+    done
+    return 1
 }
 
 # quietly COMMAND...: shows the command's output only when it fails.
