@@ -7,7 +7,7 @@ declare -A debian_packages=(
              libcli11-dev libtomlplusplus-dev"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest"
     [bench]="libbenchmark-dev"
-    [lint]="git clang-format clang-tidy-22 mypy python3-typeshed shellcheck"
+    [lint]="git clang-format clang-tidy-22 mypy shellcheck"
     [windows]="g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev"
 )
 
