@@ -1,0 +1,3 @@
+tickroom_add_tests(EcsTests LABEL ecs
+    SOURCES ScheduleTest.cpp
+    LIBRARIES tickroom::Ecs)

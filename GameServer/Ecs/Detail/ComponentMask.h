@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "GameServer/Ecs/Detail/ComponentType.h"
+
+namespace tickroom::detail {
+
+// A set of one world's component types.
+class ComponentMask {
+public:
+    void Add(ComponentId id) { words_[id / 64] |= Bit(id); }
+    void Remove(ComponentId id) { words_[id / 64] &= ~Bit(id); }
+    bool Has(ComponentId id) const { return (words_[id / 64] & Bit(id)) != 0; }
+
+    bool operator==(const ComponentMask&) const = default;
+
+    friend std::uint64_t HashKey(const ComponentMask& mask) {
+        std::uint64_t hash = 0;
+        for (const std::uint64_t word : mask.words_) hash = hash * 1'000'003 + word;
+        return hash;
+    }
+
+private:
+    static std::uint64_t Bit(ComponentId id) { return std::uint64_t{1} << id % 64; }
+
+    std::array<std::uint64_t, ecs_limits::kComponentTypes / 64> words_{};
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+#include "GameServer/Ecs/Limits.h"
+
+namespace tickroom::detail {
+
+// A component type's number in one world, given in order of first use.
+using ComponentId = std::uint32_t;
+
+// A reading of a world's change clock. It starts at 1, so that everything is newer than 0.
+using Version = std::uint64_t;
+
+// Stands for "no such index" wherever the ECS keeps a 32-bit index.
+inline constexpr std::uint32_t kNone = 0xFFFF'FFFF;
+
+// What untyped code needs to handle a component. There is one constant per type, and its address is the type's key,
+// which spares a process-wide counter. The address is only ever looked up: no order depends on it.
+struct ComponentType {
+    const std::type_info* info;
+    std::size_t size;
+    std::size_t alignment;
+    void (*moveConstruct)(void* to, void* from) noexcept;
+    void (*destructor)(void* value) noexcept;  // Null when there is nothing to do.
+
+    void Destroy(void* value) const noexcept {
+        if (destructor) destructor(value);
+    }
+};
+
+template <typename T>
+void MoveConstruct(void* to, void* from) noexcept {
+    ::new (to) T(std::move(*static_cast<T*>(from)));
+}
+
+template <typename T>
+void Destruct(void* value) noexcept {
+    static_cast<T*>(value)->~T();
+}
+
+template <typename T>
+constexpr ComponentType DescribeComponent() {
+    static_assert(std::is_object_v<T> && std::is_move_constructible_v<T>, "A component is a value that can be moved");
+    static_assert(sizeof(T) <= ecs_limits::kComponentBytes, "A component takes at most 64 KiB");
+    return {&typeid(T), sizeof(T), alignof(T), &MoveConstruct<T>,
+            std::is_trivially_destructible_v<T> ? nullptr : &Destruct<T>};
+}
+
+template <typename T>
+inline constexpr ComponentType kComponentType = DescribeComponent<T>();
+
+template <typename T>
+constexpr const ComponentType* ComponentTypeOf() {
+    return &kComponentType<std::remove_const_t<T>>;
+}
+
+// One component to add, replace or remove.
+struct Change {
+    const ComponentType* type;
+    void* value;             // Moved from, and still the caller's to destroy. Null removes the component.
+    ComponentId id = kNone;  // Filled in by Storage, which then looks the type up only once.
+};
+
+template <typename T>
+Change Adding(T& value) {
+    return {ComponentTypeOf<T>(), &value};
+}
+
+template <typename T>
+Change Removing() {
+    return {ComponentTypeOf<T>(), nullptr};
+}
+
+}  // namespace tickroom::detail

@@ -1,0 +1,129 @@
+#include "GameServer/Ecs/Detail/QueryState.h"
+
+#include <algorithm>
+
+#include "GameServer/Ecs/Detail/Storage.h"
+
+namespace tickroom::detail {
+
+QueryState::QueryState(Storage& storage, std::span<const Term> terms) : storage_(&storage) {
+    for (const Term& term : terms) {
+        const ComponentId id = storage.RegisterType(term.type);
+        switch (term.kind) {
+            case TermKind::Required:
+                required_.push_back(id);
+                dataTerms_.push_back({id, term.writes});
+                break;
+            case TermKind::Optional: dataTerms_.push_back({id, term.writes}); break;
+            case TermKind::With: required_.push_back(id); break;
+            case TermKind::Without: excluded_.push_back(id); break;
+            case TermKind::Changed:
+                required_.push_back(id);
+                watched_.push_back(id);
+                storage.TrackChanges(id);
+                break;
+        }
+    }
+}
+
+bool QueryState::Contains(Entity entity) const {
+    const EntityRecord* record = storage_->FindAlive(entity);
+    if (!record) return false;
+    Archetype& archetype = storage_->ArchetypeAt(record->archetype);
+    return Matches(archetype) && RowChanged(archetype, record->row, lastPass_);
+}
+
+std::size_t QueryState::Count() const {
+    CatchUp();
+    std::size_t count = 0;
+    for (Archetype* archetype : matches_) {
+        for (Range range{0, 0}; range.end < archetype->Size();) {
+            range = NextRange(*archetype, range.end, lastPass_);
+            count += range.end - range.begin;
+        }
+    }
+    return count;
+}
+
+void QueryState::CatchUp() const {
+    for (; archetypesSeen_ < storage_->ArchetypeCount(); ++archetypesSeen_) {
+        Archetype& archetype = storage_->ArchetypeAt(archetypesSeen_);
+        if (Matches(archetype)) matches_.push_back(&archetype);
+    }
+}
+
+bool QueryState::Matches(Archetype& archetype) const {
+    const auto has = [&](ComponentId id) { return archetype.Mask().Has(id); };
+    return std::all_of(required_.begin(), required_.end(), has) &&
+           std::none_of(excluded_.begin(), excluded_.end(), has);
+}
+
+bool QueryState::RowChanged(Archetype& archetype, std::uint32_t row, Version since) const {
+    for (const ComponentId id : watched_) {
+        if (!archetype.Find(id)->ChangedSince(row, since)) return false;
+    }
+    return true;
+}
+
+QueryState::Range QueryState::NextRange(Archetype& archetype, std::uint32_t from, Version since) const {
+    const std::uint32_t size = archetype.Size();
+    const auto chunkEnd = [size](std::uint32_t row) { return std::min(size, (row / kChunkRows + 1) * kChunkRows); };
+    if (watched_.empty()) return {from, chunkEnd(from)};
+
+    for (const ComponentId id : watched_) {
+        if (!archetype.Find(id)->MayHaveChangedSince(since)) return {size, size};
+    }
+    std::uint32_t begin = from;
+    while (begin < size && !RowChanged(archetype, begin, since)) ++begin;
+    std::uint32_t end = begin;
+    while (end < chunkEnd(begin) && RowChanged(archetype, end, since)) ++end;
+    return {begin, end};
+}
+
+QueryPass::QueryPass(QueryState& query) : query_(query), since_(query.lastPass_) {
+    query.CatchUp();
+    holdsLock_ = query.storage_->TryLock();
+    // A watching pass writes at the very version that it will have seen, which hides its writes from itself alone.
+    version_ = query.watched_.empty() ? 0 : query.storage_->AdvanceClock();
+}
+
+QueryPass::~QueryPass() {
+    if (holdsLock_) query_.storage_->Unlock();
+}
+
+bool QueryPass::Next() {
+    for (; match_ < query_.matches_.size(); ++match_, row_ = 0) {
+        Archetype& archetype = *query_.matches_[match_];
+        if (row_ == archetype.Size()) continue;
+        const QueryState::Range range = query_.NextRange(archetype, row_, since_);
+        if (range.begin == range.end) continue;
+        Expose(archetype, range);
+        row_ = range.end;
+        return true;
+    }
+    query_.lastPass_ = std::max(query_.lastPass_, version_);
+    return false;
+}
+
+bool QueryPass::Seek(Entity entity) {
+    if (!query_.Contains(entity)) return false;
+    const EntityRecord& record = query_.storage_->Entities().At(entity);
+    Expose(query_.storage_->ArchetypeAt(record.archetype), {record.row, record.row + 1});
+    return true;
+}
+
+void QueryPass::Expose(Archetype& archetype, QueryState::Range range) {
+    const std::uint32_t count = range.end - range.begin;
+    // Any other pass reads the clock anew, as a watching pass inside its callback may have advanced it.
+    const Version version = query_.watched_.empty() ? query_.storage_->Now() : version_;
+    rows_.entities = archetype.Entities() + range.begin;
+    rows_.count = count;
+    void** values = rows_.columns.data();
+    for (const QueryState::DataTerm& term : query_.dataTerms_) {
+        Column* column = archetype.Find(term.id);
+        *values++ = column ? column->At(range.begin) : nullptr;
+        if (column && term.writes) column->MarkChanged(range.begin, count, version);
+    }
+}
+
+}  // namespace tickroom::detail

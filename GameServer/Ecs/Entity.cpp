@@ -1,0 +1,11 @@
+#include "GameServer/Ecs/Entity.h"
+
+#include <fmt/core.h>
+
+namespace tickroom {
+
+std::string ToString(Entity entity) {
+    return fmt::format("{}v{}", entity.slot, entity.generation);
+}
+
+}  // namespace tickroom
