@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <type_traits>
 #include <typeinfo>
@@ -69,7 +70,7 @@ struct Change {
 
 template <typename T>
 Change Adding(T& value) {
-    return {ComponentTypeOf<T>(), &value};
+    return {ComponentTypeOf<T>(), std::addressof(value)};
 }
 
 template <typename T>
