@@ -14,7 +14,13 @@ public:
     void Remove(ComponentId id) { words_[id / 64] &= ~Bit(id); }
     bool Has(ComponentId id) const { return (words_[id / 64] & Bit(id)) != 0; }
 
-    bool operator==(const ComponentMask&) const = default;
+    // Word by word: a wider load, as memcmp makes, stalls on a word that Add or Remove has just stored.
+    bool operator==(const ComponentMask& other) const {
+        for (std::size_t word = 0; word < words_.size(); ++word) {
+            if (words_[word] != other.words_[word]) return false;
+        }
+        return true;
+    }
 
     friend std::uint64_t HashKey(const ComponentMask& mask) {
         std::uint64_t hash = 0;

@@ -24,20 +24,23 @@ void Storage::Apply(Entity entity, std::span<Change> changes) {
     const StorageLock lock(*this);
     EntityRecord& record = entities_.At(entity);
     const ComponentMask before = record.archetype == kNone ? ComponentMask{} : ArchetypeAt(record.archetype).Mask();
-    const ComponentMask after = MaskAfter(before, changes);
+    ComponentMask after = before;
+    ApplyToMask(after, changes);
 
     std::uint32_t destination = archetypeIndex_.Find(after);
     if (destination == kNone) destination = AddArchetype(after);
     if (destination != record.archetype) Move(entity, record, destination);
 
     Archetype& archetype = ArchetypeAt(destination);
-    ComponentMask unwritten = after;
-    for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-        if (!change->value || !unwritten.Has(change->id)) continue;
-        unwritten.Remove(change->id);
-        Column& column = *archetype.Find(change->id);
-        if (before.Has(change->id)) column.Destroy(record.row);
-        change->type->moveConstruct(column.At(record.row), change->value);
+    ComponentMask settled;
+    for (std::size_t index = changes.size(); index-- > 0;) {
+        const Change& change = changes[index];
+        if (change.id == kNone || settled.Has(change.id)) continue;
+        settled.Add(change.id);
+        if (!change.value) continue;
+        Column& column = *archetype.Find(change.id);
+        if (before.Has(change.id)) column.Destroy(record.row);
+        change.type->moveConstruct(column.At(record.row), change.value);
         column.MarkChanged(record.row, 1, Now());
     }
 }
@@ -66,7 +69,7 @@ void Storage::ThrowLocked(const char* action) {
         action));
 }
 
-ComponentMask Storage::MaskAfter(ComponentMask mask, std::span<Change> changes) {
+void Storage::ApplyToMask(ComponentMask& mask, std::span<Change> changes) {
     for (Change& change : changes) {
         change.id = FindType(change.type);
         if (change.value) {
@@ -76,7 +79,6 @@ ComponentMask Storage::MaskAfter(ComponentMask mask, std::span<Change> changes) 
             mask.Remove(change.id);
         }
     }
-    return mask;
 }
 
 std::uint32_t Storage::AddArchetype(const ComponentMask& mask) {

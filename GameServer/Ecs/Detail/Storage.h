@@ -64,7 +64,7 @@ private:
 
     [[noreturn]] static void ThrowLocked(const char* action);
 
-    ComponentMask MaskAfter(ComponentMask mask, std::span<Change> changes);
+    void ApplyToMask(ComponentMask& mask, std::span<Change> changes);
     std::uint32_t AddArchetype(const ComponentMask& mask);
     void Move(Entity entity, EntityRecord& record, std::uint32_t destination);
     void EraseRow(const EntityRecord& record) noexcept;

@@ -1,4 +1,4 @@
-#include <cstdint>
+#include <cstddef>
 #include <cstdlib>
 #include <new>
 
@@ -16,7 +16,7 @@ void* Allocate(std::size_t size, std::size_t alignment) {
     std::size_t space = size + alignment;
     void* const block = std::malloc(sizeof(void*) + space);
     if (!block) throw std::bad_alloc();
-    void* memory = static_cast<void**>(block) + 1;
+    void* memory = static_cast<std::byte*>(block) + sizeof(void*);
     std::align(alignment, size, memory, space);
     static_cast<void**>(memory)[-1] = block;
     return memory;
