@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "ServerCore/Base/Logger.h"
+
+namespace tickroom {
+
+// Writes to standard error from a thread of its own. Destroying it writes what is still queued.
+class ConsoleLogger final : public Logger {
+public:
+    // Beyond this the oldest lines are dropped, and their number is logged at the end.
+    static constexpr std::size_t kMaxQueuedLines = 8192;
+
+    explicit ConsoleLogger(LogLevel threshold);
+    ~ConsoleLogger() override;
+
+private:
+    struct Backend;
+
+    void Write(LogLevel level, std::string_view line) override;
+
+    std::unique_ptr<Backend> backend_;
+};
+
+}  // namespace tickroom

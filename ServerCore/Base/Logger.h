@@ -1,0 +1,43 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+namespace tickroom {
+
+enum class LogLevel { Debug, Info, Warning, Error, Off };
+
+// Any thread. Control characters are escaped, so a player's text cannot forge a line or drive a terminal.
+class Logger {
+public:
+    explicit Logger(LogLevel threshold) : threshold_(threshold) {}
+    virtual ~Logger() = default;
+
+    template <class... Args>
+    void Debug(fmt::format_string<Args...> format, Args&&... args) {
+        Log(LogLevel::Debug, format, fmt::make_format_args(args...));
+    }
+    template <class... Args>
+    void Info(fmt::format_string<Args...> format, Args&&... args) {
+        Log(LogLevel::Info, format, fmt::make_format_args(args...));
+    }
+    template <class... Args>
+    void Warning(fmt::format_string<Args...> format, Args&&... args) {
+        Log(LogLevel::Warning, format, fmt::make_format_args(args...));
+    }
+    template <class... Args>
+    void Error(fmt::format_string<Args...> format, Args&&... args) {
+        Log(LogLevel::Error, format, fmt::make_format_args(args...));
+    }
+
+private:
+    // Called on rooms' and I/O threads, so it must not wait for a disk or a terminal.
+    virtual void Write(LogLevel level, std::string_view line) = 0;
+
+    void Log(LogLevel level, fmt::string_view format, fmt::format_args args);
+
+    const LogLevel threshold_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "ServerCore/Base/Bytes.h"
+
+namespace tickroom {
+
+// An IPv4 or IPv6 address with a port. By default 0.0.0.0:0.
+class NetAddress {
+public:
+    // Room for the operating system's sockaddr of either family.
+    struct Native {
+        alignas(8) std::array<std::byte, 28> storage{};
+        int sizeBytes = 0;
+        int family = 0;
+    };
+
+    NetAddress() = default;
+
+    // Takes "127.0.0.1", "::1", "[::1]" or a name; a name with both families gives IPv4. Looking a name up blocks, so
+    // keep it off rooms' and I/O threads. Throws Error.
+    static NetAddress Resolve(const std::string& host, std::uint16_t port);
+
+    // An IPv4 peer of an IPv6 listener comes out as IPv4.
+    static NetAddress FromNative(const void* socketAddress);
+    Native ToNative() const;
+
+    bool IsIpv6() const { return ipv6_; }
+    bool IsLoopback() const;
+    std::uint16_t Port() const { return port_; }
+    NetAddress WithPort(std::uint16_t port) const;
+
+    // What one subscriber controls, with port 0: the address itself, or for IPv6 its /64.
+    NetAddress Subscriber() const;
+
+    std::string Host() const;
+    // "127.0.0.1:7777" or "[::1]:7777".
+    std::string ToString() const;
+
+    auto operator<=>(const NetAddress&) const = default;
+
+private:
+    bool ipv6_ = false;
+    std::array<std::uint8_t, 16> bytes_{};  // IPv4 uses the first four
+    std::uint16_t port_ = 0;
+    std::uint32_t scope_ = 0;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,107 @@
+#include "ServerCore/Base/Process.h"
+
+#include <limits>
+
+#ifdef _WIN32
+#include <windows.h>
+
+#include "ServerCore/Base/Semaphore.h"
+#else
+#include <pthread.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#endif
+
+namespace tickroom {
+
+#ifdef _WIN32
+
+namespace {
+
+// A console handler takes no context, and belongs to the process as the console does. Never destroyed, because the
+// handler's thread may run while the process exits.
+Semaphore& StopRequests() {
+    static auto* const kRequests = new Semaphore;
+    return *kRequests;
+}
+
+BOOL WINAPI OnConsoleEvent(DWORD event) {
+    StopRequests().Post();
+    // For a closed window, a log-off or a shutdown, Windows ends the process as soon as this returns.
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
+    return TRUE;
+}
+
+}  // namespace
+
+void NameThisThread(const std::string& name) {
+    // Looked up at run time: Windows Server 2016 does not export it from kernel32.
+    using SetDescription = HRESULT(WINAPI*)(HANDLE, PCWSTR);
+    const FARPROC found = GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription");
+    if (!found) return;
+    const auto setDescription = reinterpret_cast<SetDescription>(reinterpret_cast<void*>(found));
+    setDescription(GetCurrentThread(), std::wstring(name.begin(), name.end()).c_str());
+}
+
+std::size_t RaiseOpenFileLimit() {
+    return std::numeric_limits<std::size_t>::max();
+}
+
+StopSignal::StopSignal() {
+    // A parent can pass on "ignore Ctrl-C".
+    SetConsoleCtrlHandler(nullptr, FALSE);
+    SetConsoleCtrlHandler(OnConsoleEvent, TRUE);
+}
+
+bool StopSignal::WaitFor(Duration timeout) const {
+    return StopRequests().WaitFor(timeout);
+}
+
+#else
+
+namespace {
+
+sigset_t StopSignals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    return signals;
+}
+
+}  // namespace
+
+void NameThisThread(const std::string& name) {
+    pthread_setname_np(pthread_self(), name.substr(0, 15).c_str());
+}
+
+std::size_t RaiseOpenFileLimit() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return std::numeric_limits<std::size_t>::max();
+    const rlimit raised{limit.rlim_max, limit.rlim_max};
+    return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+StopSignal::StopSignal() {
+    const sigset_t signals = StopSignals();
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    // A log reader that goes away must not take the process with it.
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool StopSignal::WaitFor(Duration timeout) const {
+    const sigset_t signals = StopSignals();
+    const auto seconds = std::chrono::floor<std::chrono::seconds>(timeout);
+    const timespec wait{seconds.count(), std::chrono::nanoseconds(timeout - seconds).count()};
+    return sigtimedwait(&signals, nullptr, &wait) > 0;
+}
+
+#endif
+
+void StopSignal::Wait() const {
+    while (!WaitFor(std::chrono::hours(24))) {
+    }
+}
+
+}  // namespace tickroom

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tickroom {
+
+// False for overlong forms, surrogates and values past U+10FFFF too, as Protobuf parsers refuse those.
+bool IsUtf8(std::string_view text);
+
+// The code points in valid UTF-8.
+std::size_t CountCharacters(std::string_view text);
+
+// One printable line of valid UTF-8: control characters, line separators, direction overrides and bytes that are not
+// UTF-8 become \n, \t, \r, \uNNNN or \xNN.
+std::string EscapeControls(std::string_view text);
+
+}  // namespace tickroom
