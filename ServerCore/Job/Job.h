@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+#include "ServerCore/Base/BlockPool.h"
+
+namespace tickroom {
+
+// A callable and its link in a queue, in one pooled block. Unlike std::function it may be move-only.
+class Job {
+public:
+    virtual ~Job() = default;
+
+    virtual void Run() = 0;
+    // The callable's type. A lambda's holds the function that it was written in, which names the job in logs.
+    virtual const std::type_info& Type() const = 0;
+
+    static void* operator new(std::size_t sizeBytes) { return BlockPool::Allocate(sizeBytes); }
+    static void operator delete(void* block) { BlockPool::Free(block); }
+
+    Job* next = nullptr;  // belongs to the queue that holds the job
+};
+
+namespace detail {
+
+template <class Callable, class Named>
+class CallableJob final : public Job {
+public:
+    static_assert(alignof(Callable) <= BlockPool::kAlignment, "hold over-aligned values by pointer in a job");
+
+    explicit CallableJob(Callable callable) : callable_(std::move(callable)) {}
+
+    void Run() override { callable_(); }
+    const std::type_info& Type() const override { return typeid(Named); }
+
+private:
+    Callable callable_;
+};
+
+// Named is the type to report, for a callable that only wraps the user's.
+template <class Named, class Callable>
+std::unique_ptr<Job> MakeJob(Callable&& callable) {
+    return std::make_unique<CallableJob<std::decay_t<Callable>, Named>>(std::forward<Callable>(callable));
+}
+
+}  // namespace detail
+}  // namespace tickroom
