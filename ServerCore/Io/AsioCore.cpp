@@ -1,0 +1,177 @@
+#include "ServerCore/Io/AsioCore.h"
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <cstring>
+
+#include "ServerCore/Io/PosixCore.h"
+#include "ServerCore/Io/ReadBuffer.h"
+
+namespace tickroom {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using BoostError = boost::system::error_code;
+// Naming the executor spares every operation the type-erased default.
+using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+using Acceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_type>;
+
+// A peer that never stops sending keeps one handler always ready, so a batch needs an end.
+constexpr std::size_t kMaxCompletionsPerPoll = 4096;
+
+std::error_code ToError(const BoostError& error) {
+    return error ? std::error_code(error.value(), std::system_category()) : std::error_code();
+}
+
+tcp::endpoint ToEndpoint(const NetAddress& address) {
+    const NetAddress::Native native = address.ToNative();
+    tcp::endpoint endpoint;
+    std::memcpy(endpoint.data(), native.storage.data(), native.sizeBytes);
+    return endpoint;
+}
+
+// Asio uses the protocol only to size addresses, and IPv6 is the larger.
+template <class AsioObject>
+AsioObject Wrap(asio::io_context& context, NativeSocket socket) {
+    AsioObject object(context);
+    BoostError error;
+    object.assign(tcp::v6(), posix::Descriptor(socket), error);
+    if (error) {
+        close(posix::Descriptor(socket));
+        throw std::system_error(ToError(error));
+    }
+    return object;
+}
+
+class AsioSocket final : public IoSocket {
+public:
+    AsioSocket(IoCore& core, Socket socket, std::shared_ptr<SocketEvents> owner)
+        : IoSocket(core, std::move(owner)), socket_(std::move(socket)) {
+        posix::TuneConnection(socket_.native_handle());
+    }
+
+    void Connect(const NetAddress& address) {
+        Began();
+        socket_.async_connect(ToEndpoint(address), [this](const BoostError& error) {
+            if (Ended()) Events().OnConnectCompleted(ToError(error));
+        });
+    }
+
+    void StartReceiving() override {
+        Began();
+        const MutableBytes space = buffer_.Space();
+        socket_.async_read_some(asio::buffer(space.data(), space.size()),
+                                [this](const BoostError& error, std::size_t size) { OnReceive(error, size); });
+    }
+
+    void Send(std::span<const ConstBytes> buffers) override {
+        gathered_.clear();
+        for (const ConstBytes buffer : buffers) gathered_.emplace_back(buffer.data(), buffer.size());
+        Began();
+        socket_.async_write_some(std::span(gathered_), [this](const BoostError& error, std::size_t size) {
+            if (Ended()) Events().OnSendCompleted(size, ToError(error));
+        });
+    }
+
+    void FinishSending() override { shutdown(socket_.native_handle(), SHUT_WR); }
+
+    // Set behind Asio's back, since its destructor would undo a linger option that it knows of.
+    void ResetOnClose() override { posix::ResetOnClose(socket_.native_handle()); }
+
+private:
+    void CancelPending() override {
+        BoostError ignored;
+        socket_.cancel(ignored);
+    }
+
+    void OnReceive(const BoostError& error, std::size_t size) {
+        if (!Ended()) return;
+        if (error) {
+            Events().OnReceiveEnded(error == asio::error::eof ? std::error_code() : ToError(error));
+            return;
+        }
+        Events().OnReceived(buffer_.First(size));
+        if (IsClosing()) return;
+        buffer_.FitTo(size);
+        StartReceiving();
+    }
+
+    Socket socket_;
+    ReadBuffer buffer_;
+    std::vector<asio::const_buffer> gathered_;
+};
+
+class AsioAcceptor final : public IoAcceptor {
+public:
+    AsioAcceptor(IoCore& core, Acceptor acceptor, std::shared_ptr<AcceptorEvents> owner)
+        : IoAcceptor(core, std::move(owner)), acceptor_(std::move(acceptor)), accepted_(acceptor_.get_executor()) {}
+
+    void Start() override {
+        Began();
+        acceptor_.async_accept(accepted_, peer_, [this](const BoostError& error) { OnAccept(error); });
+    }
+
+private:
+    void CancelPending() override {
+        BoostError ignored;
+        acceptor_.cancel(ignored);
+    }
+
+    void OnAccept(const BoostError& error) {
+        if (!Ended()) return;
+        if (posix::IsOutOfResources(error.value())) {
+            Events().OnAcceptFailed(ToError(error));
+            return;
+        }
+        if (!error) Events().OnAccepted(NativeSocket{accepted_.release()}, NetAddress::FromNative(peer_.data()));
+        if (!IsClosing()) Start();
+    }
+
+    Acceptor acceptor_;
+    Socket accepted_;
+    tcp::endpoint peer_;
+};
+
+class AsioCore final : public PosixCore {
+public:
+    std::string_view Name() const override { return "asio"; }
+    void Wake() override {
+        asio::post(context_, [] {});
+    }
+
+    IoAcceptor& AdoptListener(NativeSocket socket, std::shared_ptr<AcceptorEvents> owner) override {
+        return *new AsioAcceptor(*this, Wrap<Acceptor>(context_, socket), std::move(owner));
+    }
+
+    IoSocket& Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> owner) override {
+        return *new AsioSocket(*this, Wrap<Socket>(context_, socket), std::move(owner));
+    }
+
+    IoSocket& Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) override {
+        auto* socket = new AsioSocket(*this, Wrap<Socket>(context_, posix::OpenSocket(address)), std::move(owner));
+        socket->Connect(address);
+        return *socket;
+    }
+
+private:
+    std::size_t Complete(Duration timeout) override {
+        std::size_t completions = timeout == Duration::zero() ? 0 : context_.run_one_for(timeout);
+        while (completions < kMaxCompletionsPerPoll && context_.poll_one() != 0) ++completions;
+        return completions;
+    }
+
+    // One thread does all I/O; only the scheduler's lock remains, for Wake.
+    asio::io_context context_{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
+    asio::executor_work_guard<asio::io_context::executor_type> neverOutOfWork_{context_.get_executor()};
+};
+
+}  // namespace
+
+std::unique_ptr<IoCore> CreateAsioCore() {
+    return std::make_unique<AsioCore>();
+}
+
+}  // namespace tickroom

@@ -1,0 +1,72 @@
+#include "ServerCore/Io/PosixCore.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+namespace tickroom {
+namespace {
+
+// The system cuts this to net.core.somaxconn.
+constexpr int kBacklog = 65'535;
+
+template <class Value>
+void SetOption(int descriptor, int level, int name, const Value& value) {
+    setsockopt(descriptor, level, name, &value, sizeof value);
+}
+
+}  // namespace
+
+ListeningSocket PosixCore::Listen(const NetAddress& address) {
+    const NativeSocket socket = posix::OpenSocket(address);
+    const int descriptor = posix::Descriptor(socket);
+    // A restarted server must not wait for the last one's connections to leave TIME_WAIT.
+    SetOption(descriptor, SOL_SOCKET, SO_REUSEADDR, 1);
+    if (address.IsIpv6()) SetOption(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+
+    NetAddress::Native native = address.ToNative();
+    auto* name = reinterpret_cast<sockaddr*>(native.storage.data());
+    socklen_t size = native.sizeBytes;
+    if (bind(descriptor, name, size) != 0 || listen(descriptor, kBacklog) != 0 ||
+        getsockname(descriptor, name, &size) != 0) {
+        const int error = errno;
+        Discard(socket);
+        throw std::system_error(error, std::system_category());
+    }
+    return {socket, NetAddress::FromNative(name)};
+}
+
+void PosixCore::Discard(NativeSocket socket) {
+    close(posix::Descriptor(socket));
+}
+
+NativeSocket posix::OpenSocket(const NetAddress& forAddress) {
+    const int descriptor = socket(forAddress.IsIpv6() ? AF_INET6 : AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (descriptor < 0) throw std::system_error(errno, std::system_category());
+    return NativeSocket{descriptor};
+}
+
+void posix::TuneConnection(int descriptor) {
+    SetOption(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
+    SetOption(descriptor, SOL_SOCKET, SO_SNDBUF, kSocketSendBufferBytes);
+}
+
+void posix::ResetOnClose(int descriptor) {
+    SetOption(descriptor, SOL_SOCKET, SO_LINGER, linger{.l_onoff = 1, .l_linger = 0});
+}
+
+std::optional<NetAddress> posix::PeerOf(int descriptor) {
+    sockaddr_storage name{};
+    socklen_t size = sizeof name;
+    if (getpeername(descriptor, reinterpret_cast<sockaddr*>(&name), &size) != 0) return std::nullopt;
+    return NetAddress::FromNative(&name);
+}
+
+bool posix::IsOutOfResources(int error) {
+    return error == EMFILE || error == ENFILE || error == ENOBUFS || error == ENOMEM;
+}
+
+}  // namespace tickroom

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "ServerCore/Io/IoCore.h"
+
+namespace tickroom {
+
+// The plain socket calls that both Linux back ends need.
+class PosixCore : public IoCore {
+public:
+    ListeningSocket Listen(const NetAddress& address) final;
+    void Discard(NativeSocket socket) final;
+};
+
+namespace posix {
+
+inline int Descriptor(NativeSocket socket) {
+    return static_cast<int>(socket);
+}
+
+// Throws std::system_error.
+NativeSocket OpenSocket(const NetAddress& forAddress);
+void TuneConnection(int descriptor);
+void ResetOnClose(int descriptor);
+// Nothing when the peer has already reset the connection.
+std::optional<NetAddress> PeerOf(int descriptor);
+// Whether accepting again at once would only fail again. Other errors belong to one connection.
+bool IsOutOfResources(int error);
+
+}  // namespace posix
+}  // namespace tickroom
