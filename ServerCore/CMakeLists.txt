@@ -1,1 +1,4 @@
 add_subdirectory(Base)
+add_subdirectory(Job)
+add_subdirectory(Io)
+add_subdirectory(Net)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+
+namespace tickroom {
+
+// Why a connection ended or was refused. Each is counted as closes.<name>.
+enum class CloseReason {
+    Requested,        // our side had nothing more to say
+    Kicked,           // the game sent the peer away
+    Shutdown,         // the network is stopping
+    PeerClosed,       // the peer finished in good order
+    ConnectionLost,   // a reset or another socket error
+    ConnectFailed,    // an outgoing connection was never made
+    BadFrame,         // a size field under 4, or too many bytes that make no message
+    BadPacket,        // a body that does not parse
+    HandlerFailed,    // our own callback threw
+    RateLimited,      // too many packets
+    SendQueueFull,    // the peer does not read what we send
+    LoginTimeout,     // no login before the deadline
+    IdleTimeout,      // nothing received for too long
+    ServerFull,       // the limit on all connections
+    TooManyFromPeer,  // the limit on connections from one address
+};
+
+constexpr std::string_view ToString(CloseReason reason) {
+    switch (reason) {
+        case CloseReason::Requested: return "requested";
+        case CloseReason::Kicked: return "kicked";
+        case CloseReason::Shutdown: return "shutdown";
+        case CloseReason::PeerClosed: return "peer_closed";
+        case CloseReason::ConnectionLost: return "connection_lost";
+        case CloseReason::ConnectFailed: return "connect_failed";
+        case CloseReason::BadFrame: return "bad_frame";
+        case CloseReason::BadPacket: return "bad_packet";
+        case CloseReason::HandlerFailed: return "handler_failed";
+        case CloseReason::RateLimited: return "rate_limited";
+        case CloseReason::SendQueueFull: return "send_queue_full";
+        case CloseReason::LoginTimeout: return "login_timeout";
+        case CloseReason::IdleTimeout: return "idle_timeout";
+        case CloseReason::ServerFull: return "server_full";
+        case CloseReason::TooManyFromPeer: return "too_many_from_peer";
+    }
+    return "unknown";
+}
+
+}  // namespace tickroom

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "ServerCore/Base/TokenBucket.h"
+#include "ServerCore/Net/IoLoop.h"
+#include "ServerCore/Net/RecvBuffer.h"
+#include "ServerCore/Net/SendQueue.h"
+#include "ServerCore/Net/Session.h"
+
+namespace tickroom {
+
+class Service;
+
+// The machinery behind a Session, which owns it. Other threads only leave requests; the loop's thread does the rest.
+//
+//     New -> Connecting -> Open -> Draining -> Closing -> Closed
+//
+// The session hears OnDisconnected on leaving Open. Draining then writes what is queued, ends our half of the stream,
+// and reads to the end of the peer's: closing a socket with unread bytes would reset it and lose our last words.
+class Connection final : public SocketEvents, public IoLoop::Member {
+public:
+    // Leftovers from OnRecv beyond this close the connection. It holds the largest frame and the largest read.
+    static constexpr std::size_t kMaxUnreadBytes = std::size_t{128} * 1024;
+
+    // Any thread. Gives the session its connection and has the loop adopt the socket or, without one, connect.
+    // The service has counted it, and is told when it has gone.
+    static void Open(const std::shared_ptr<Session>& session, std::shared_ptr<Service> service, const NetAddress& peer,
+                     std::optional<NativeSocket> accepted);
+
+    Connection(Session& session, std::shared_ptr<Service> service, const NetAddress& peer);
+
+    // Any thread.
+    bool Enqueue(std::span<const SendBuffer> buffers);
+    void Flush();
+    void RequestClose(CloseReason reason, std::string detail);
+    void MarkLoggedIn() { loggedIn_ = true; }
+    bool IsConnected() const { return opened_ && !closeRequested_; }
+    std::uint64_t Id() const { return id_; }
+    const NetAddress& Peer() const { return peer_; }
+    std::size_t QueuedBytes() const { return sendQueue_.SizeBytes(); }
+
+    // The loop's thread. False, and closing, when the peer is over its packet rate.
+    bool AdmitPacket();
+
+private:
+    enum class State { New, Connecting, Open, Draining, Closing, Closed };
+
+    std::shared_ptr<Connection> Shared();
+    void RecordClose(CloseReason reason, std::string detail);
+    void ScheduleLocked();
+
+    void Start(std::optional<NativeSocket> accepted);
+    void BecomeOpen();
+    void BeginDraining();
+    void Write();
+    void Fail(CloseReason reason, std::string detail);
+    void CloseSocket();
+    void ReportDisconnect();
+    void Deliver(ConstBytes bytes);
+    template <class Callback>
+    void CallSession(Callback callback);
+
+    void OnScheduled() override;
+    void OnSweep(TimePoint now) override;
+    void OnStop(IoLoop::StopMode mode) override;
+
+    void OnConnectCompleted(std::error_code error) override;
+    void OnReceived(ConstBytes bytes) override;
+    void OnReceiveEnded(std::error_code error) override;
+    void OnSendCompleted(std::size_t sentBytes, std::error_code error) override;
+    void OnClosed() override;
+
+    Session& session_;
+    const std::shared_ptr<Service> service_;
+    IoLoop& loop_;
+    const NetAddress peer_;
+    const std::uint64_t id_;
+    std::atomic<bool> opened_ = false;
+    std::atomic<bool> loggedIn_ = false;
+
+    std::mutex mutex_;  // taken before the loop's; guards changes to what follows
+    SendQueue sendQueue_;
+    std::atomic<bool> scheduled_ = false;
+    std::atomic<bool> closeRequested_ = false;  // once set, the reason and the detail never change
+    CloseReason closeReason_ = CloseReason::Requested;
+    std::string closeDetail_;
+
+    // The loop's thread alone.
+    State state_ = State::New;
+    IoSocket* socket_ = nullptr;
+    bool sending_ = false;
+    bool sendFinished_ = false;
+    bool receiveEnded_ = false;
+    TimePoint stateSince_;
+    TimePoint receivedAt_;
+    RecvBuffer recvBuffer_;
+    TokenBucket packetBudget_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ServerCore/Net/Service.h"
+
+namespace tickroom {
+
+class Listener;
+enum class NativeSocket : std::intptr_t;
+
+// Accepts connections on one address, until StopAccepting or until its Network stops.
+class ServerService final : public Service {
+public:
+    // Peers can connect as soon as it returns. Throws Error when the address cannot be had.
+    static std::shared_ptr<ServerService> Listen(Network& network, const NetAddress& address, SessionFactory factory,
+                                                 const ServiceLimits& limits = {});
+
+    // With the port that the system chose, if 0 was asked for.
+    const NetAddress& Address() const { return address_; }
+
+    // Sessions that exist go on.
+    void StopAccepting();
+
+private:
+    friend class Listener;
+    using Service::Service;
+
+    // False when the peer is refused, and the socket is still the caller's.
+    bool Accept(NativeSocket socket, const NetAddress& peer);
+
+    NetAddress address_;
+    std::weak_ptr<Listener> listener_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "ServerCore/Base/Environment.h"
+#include "ServerCore/Net/ServiceLimits.h"
+#include "ServerCore/Net/Session.h"
+
+namespace tickroom {
+
+class Network;
+
+// Returns a new session each time. A server calls it on an I/O thread.
+using SessionFactory = std::function<std::shared_ptr<Session>()>;
+
+// Sessions of one kind under one set of limits. Its sessions keep it alive. Any thread.
+class Service : public std::enable_shared_from_this<Service> {
+public:
+    virtual ~Service() = default;
+
+    // Those that are connecting or closing included.
+    std::size_t SessionCount() const;
+
+protected:
+    Service(Network& network, SessionFactory factory, const ServiceLimits& limits);
+
+    // Counts one more connection with the peer, unless a limit refuses it.
+    std::optional<CloseReason> Admit(const NetAddress& peer);
+    // For an admitted peer. If the factory fails, it takes the admission back and throws.
+    std::shared_ptr<Session> CreateSession(const NetAddress& peer);
+    void RecordClose(std::string_view who, CloseReason reason, std::string_view detail) const;
+
+    Network& GetNetwork() const { return network_; }
+    const ServiceLimits& Limits() const { return limits_; }
+
+private:
+    friend class Connection;
+
+    void Release(const NetAddress& peer);
+    bool IsLimitedByAddress(const NetAddress& peer) const;
+
+    Network& network_;
+    const Environment env_;
+    const SessionFactory factory_;
+    const ServiceLimits limits_;
+    Counter& bytesReceived_;
+    Counter& bytesSent_;
+
+    mutable std::mutex mutex_;  // guards the counts
+    std::size_t sessions_ = 0;
+    std::map<NetAddress, std::size_t> sessionsBySubscriber_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,54 @@
+#include "ServerCore/Net/Session.h"
+
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Net/Connection.h"
+
+namespace tickroom {
+
+Session::Session() = default;
+Session::~Session() = default;
+
+bool Session::Send(const SendBuffer& buffer) {
+    const bool queued = Enqueue({&buffer, 1});
+    Flush();
+    return queued;
+}
+
+bool Session::Enqueue(std::span<const SendBuffer> buffers) {
+    return GetConnection().Enqueue(buffers);
+}
+
+void Session::Flush() {
+    GetConnection().Flush();
+}
+
+void Session::Disconnect(CloseReason reason, std::string detail) {
+    GetConnection().RequestClose(reason, std::move(detail));
+}
+
+void Session::MarkLoggedIn() {
+    GetConnection().MarkLoggedIn();
+}
+
+bool Session::IsConnected() const {
+    return connection_ && connection_->IsConnected();
+}
+
+std::uint64_t Session::Id() const {
+    return GetConnection().Id();
+}
+
+const NetAddress& Session::Peer() const {
+    return GetConnection().Peer();
+}
+
+std::size_t Session::QueuedBytes() const {
+    return GetConnection().QueuedBytes();
+}
+
+Connection& Session::GetConnection() const {
+    if (!connection_) throw Error("a session has no connection until its service's factory has returned it");
+    return *connection_;
+}
+
+}  // namespace tickroom

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "ServerCore/Base/NetAddress.h"
+#include "ServerCore/Base/SendBuffer.h"
+#include "ServerCore/Net/CloseReason.h"
+
+namespace tickroom {
+
+class Connection;
+
+// One connection, the same on every back end. Derive from it, and have a Service's factory create it.
+//
+// Public functions may be called from any thread, from when the factory has returned until the Network is destroyed.
+// The callbacks all run on one I/O thread, which other sessions share: hand slow work to a JobQueue. One that throws
+// costs this session its connection.
+class Session : public std::enable_shared_from_this<Session> {
+public:
+    Session();
+    virtual ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    // Buffers never interleave, and each thread's go out in its order. False once the session is closing; reaching
+    // the limit on queued bytes closes it.
+    bool Send(const SendBuffer& buffer);
+
+    // Send in two steps, for a tick: enqueue for every session, then flush each. The first flush wakes the I/O thread,
+    // which writes them all in one submission.
+    bool Enqueue(std::span<const SendBuffer> buffers);
+    void Flush();
+
+    // What was sent before still arrives, unless the peer has not read it by the close timeout. The first reason
+    // stands.
+    void Disconnect(CloseReason reason, std::string detail = {});
+
+    // Ends the login deadline.
+    void MarkLoggedIn();
+
+    // From just before OnConnected until a disconnect is asked for or noticed.
+    bool IsConnected() const;
+    // Unique within the Network.
+    std::uint64_t Id() const;
+    const NetAddress& Peer() const;
+    std::size_t QueuedBytes() const;
+
+protected:
+    virtual void OnConnected() {}
+    // Returns how many of the bytes it used. The rest is offered again, with more behind it.
+    virtual std::size_t OnRecv(ConstBytes bytes) = 0;
+    // Exactly once, and last. For a connection that was never made it is the only callback.
+    virtual void OnDisconnected(CloseReason /*reason*/, std::string_view /*detail*/) {}
+
+private:
+    friend class Connection;
+    friend class PacketSession;
+
+    Connection& GetConnection() const;
+
+    std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace tickroom
