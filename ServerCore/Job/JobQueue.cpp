@@ -34,11 +34,11 @@ bool JobQueue::HasRoom() {
 bool JobQueue::Push(std::unique_ptr<Job> job, Wake wake) {
     depth_.fetch_add(1, std::memory_order_relaxed);
     inbox_.Push(job.release());
-    if (wake == Wake::Yes) Schedule();
+    if (wake == Wake::Yes) RequestTurn();
     return true;
 }
 
-void JobQueue::Schedule() {
+void JobQueue::RequestTurn() {
     if (scheduled_.load() || scheduled_.exchange(true)) return;
     std::shared_ptr<JobQueue> self = weak_from_this().lock();
     if (!self) {
@@ -83,7 +83,7 @@ void JobQueue::RunTurn(Duration slice, WorkerStatus& status) {
     // A producer that still saw the flag set has left its job for this check to find.
     const bool unfinished = inbox_.HasOrdered();
     scheduled_ = false;
-    if (unfinished || inbox_.HasPushed()) Schedule();
+    if (unfinished || inbox_.HasPushed()) RequestTurn();
 }
 
 void JobQueue::RunAndReport(Job& job) {

@@ -113,7 +113,7 @@ private:
     // Runs jobs until none is left or the slice is spent, then hands the rest back to the GlobalQueue.
     void RunTurn(Duration slice, WorkerStatus& status);
     void RunAndReport(Job& job);
-    void Schedule();
+    void RequestTurn();
 
     JobSystem& jobs_;
     const std::string name_;

@@ -1,0 +1,93 @@
+#include "ServerCore/Base/Files.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+
+#include "ServerCore/Base/Error.h"
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#include <windows.h>
+// After windows.h.
+#include <shellapi.h>
+#endif
+
+namespace tickroom {
+namespace {
+
+[[noreturn]] void ThrowErrno(std::string_view verb, const std::filesystem::path& path) {
+    const std::error_code cause(errno, std::generic_category());
+    throw Error(fmt::format("cannot {} {}: {}", verb, PathToUtf8(path), cause.message()));
+}
+
+#ifdef _WIN32
+std::FILE* OpenExisting(const std::filesystem::path& path) {
+    return _wfopen(path.c_str(), L"rb");
+}
+
+// MinGW's C library does not know the mode "x".
+std::FILE* OpenNew(const std::filesystem::path& path) {
+    const int descriptor = _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+    return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
+}
+#else
+std::FILE* OpenExisting(const std::filesystem::path& path) {
+    return std::fopen(path.c_str(), "rbe");
+}
+
+std::FILE* OpenNew(const std::filesystem::path& path) {
+    return std::fopen(path.c_str(), "wbxe");
+}
+#endif
+
+}  // namespace
+
+std::filesystem::path PathFromUtf8(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+std::string PathToUtf8(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+std::vector<std::string> Utf8Arguments(int argc, [[maybe_unused]] char** argv) {
+    std::vector<std::string> arguments;
+#ifdef _WIN32
+    // argv is in the local code page, which has already lost whatever it cannot spell.
+    wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &argc);
+    for (int index = 1; index < argc; ++index) arguments.push_back(PathToUtf8(wide[index]));
+    LocalFree(static_cast<void*>(wide));
+#else
+    for (int index = 1; index < argc; ++index) arguments.emplace_back(argv[index]);
+#endif
+    return arguments;
+}
+
+std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes) {
+    const std::filesystem::path path = PathFromUtf8(utf8Path);
+    const UniqueFile file(OpenExisting(path));
+    if (!file) ThrowErrno("read", path);
+
+    std::string contents;
+    std::array<char, 16'384> block{};
+    while (!std::feof(file.get())) {
+        contents.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+        if (std::ferror(file.get())) ThrowErrno("read", path);
+        if (contents.size() > maxBytes)
+            throw Error(fmt::format("{} is over the limit of {} bytes", utf8Path, maxBytes));
+    }
+    return contents;
+}
+
+UniqueFile CreateNewFile(const std::filesystem::path& path) {
+    UniqueFile file(OpenNew(path));
+    if (!file && errno != EEXIST) ThrowErrno("create", path);
+    return file;
+}
+
+}  // namespace tickroom

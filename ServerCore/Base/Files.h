@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+// Paths are UTF-8 in flags, files and messages on every system. These convert at the edge, which matters on Windows.
+
+namespace tickroom {
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using UniqueFile = std::unique_ptr<std::FILE, FileCloser>;
+
+std::filesystem::path PathFromUtf8(std::string_view text);
+std::string PathToUtf8(const std::filesystem::path& path);
+
+// main's arguments without the program's name.
+std::vector<std::string> Utf8Arguments(int argc, char** argv);
+
+// Throws Error, also for a file over the limit.
+std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes);
+
+// Opens a file that did not exist for writing bytes. Null if it does exist; any other failure throws Error.
+UniqueFile CreateNewFile(const std::filesystem::path& path);
+
+}  // namespace tickroom
