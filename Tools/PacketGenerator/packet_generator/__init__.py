@@ -1,0 +1,1 @@
+"""Generates packet ids, dispatch and handler declarations from a .proto file."""

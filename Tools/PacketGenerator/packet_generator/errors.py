@@ -1,0 +1,2 @@
+class GeneratorError(Exception):
+    """Something that the user can put right. The message names the cause, and is all that they are shown."""
