@@ -8,9 +8,15 @@ set(TICKROOM_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,un
 
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Packets.cmake)
 
 add_subdirectory(ServerCore)
+add_subdirectory(Protocol)
 add_subdirectory(GameServer)
+add_subdirectory(Tools)
+
+add_custom_target(programs)
+add_dependencies(programs GameServer)
 
 if(TICKROOM_BUILD_TESTS)
     enable_testing()

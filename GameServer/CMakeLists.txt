@@ -1,1 +1,5 @@
 add_subdirectory(Ecs)
+add_subdirectory(Replication)
+add_subdirectory(Room)
+add_subdirectory(Host)
+add_subdirectory(Game)

@@ -1,0 +1,1 @@
+tickroom_add_program(GameServer SOURCES main.cpp LIBRARIES tickroom::Classic)

@@ -1,0 +1,11 @@
+tickroom_add_library(Host
+    SOURCES ChatLog.cpp CommandLine.cpp ConfigFile.cpp GameSession.cpp GameSessionManager.cpp PacketRouter.cpp
+            RunServer.cpp Server.cpp Settings.cpp
+    PUBLIC tickroom::Net tickroom::Protocol tickroom::Room
+    PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
+set_property(SOURCE CommandLine.cpp RunServer.cpp PROPERTY COMPILE_DEFINITIONS TICKROOM_VERSION="${PROJECT_VERSION}")
+
+tickroom_add_library(Classic
+    SOURCES ClassicHandlers.cpp ClassicModule.cpp ClassicPlayer.cpp
+    PUBLIC tickroom::Host
+    PRIVATE tickroom::ClassicProtocol tickroom::ClassicRoom)

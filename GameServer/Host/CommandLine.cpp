@@ -1,0 +1,52 @@
+#include "GameServer/Host/CommandLine.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "GameServer/Host/ConfigFile.h"
+#include "GameServer/Host/Settings.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+
+CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
+    CommandLine result;
+    const std::vector<Setting> settings = SettingsOf(result.config);
+
+    CLI::App app("Tickroom's game server. A flag overrides the config file's key of the same name.", "GameServer");
+    app.get_formatter()->column_width(44);
+    app.option_defaults()->take_last();
+    const CLI::Option* version = app.add_flag("--version")->description("Print the version and exit");
+    const CLI::Option* printConfig =
+        app.add_flag("--print-config")->description("Print the settings in force as TOML and exit");
+    std::string configPath;
+    const CLI::Option* config = app.add_option("--config", configPath, "TOML file of settings")->type_name("FILE");
+    for (const Setting& setting : settings) {
+        app.add_option(setting.Flag())
+            ->description(std::string(setting.help))
+            ->type_name(setting.kind == Setting::Kind::Text ? "TEXT" : "N")
+            ->default_str(setting.get());
+    }
+
+    try {
+        app.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them last first
+    } catch (const CLI::CallForHelp&) {
+        return {.answer = app.help()};
+    } catch (const CLI::ParseError& error) {
+        throw Error(fmt::format("{}; see --help", error.what()));
+    }
+    if (*version) return {.answer = "GameServer (Tickroom) " TICKROOM_VERSION "\n"};
+
+    if (*config) ReadConfigFile(configPath, result.config);
+    for (const Setting& setting : settings) {
+        for (const std::string& text : app.get_option(setting.Flag())->results()) {
+            if (setting.set(text)) continue;
+            throw Error(fmt::format("{} must be {}, not '{}'", setting.Flag(), setting.expected, text));
+        }
+    }
+    if (*printConfig) result.answer = FormatConfig(result.config);
+    return result;
+}
+
+}  // namespace tickroom

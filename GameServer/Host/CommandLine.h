@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "GameServer/Host/ServerConfig.h"
+
+namespace tickroom {
+
+struct CommandLine {
+    // Flags over the config file over the defaults.
+    ServerConfig config;
+    // For --help, --version and --print-config: what to print in place of running.
+    std::optional<std::string> answer;
+};
+
+// The arguments are UTF-8, without the program's name. Throws Error.
+CommandLine ParseCommandLine(const std::vector<std::string>& arguments);
+
+}  // namespace tickroom

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "GameServer/Host/ServerConfig.h"
+
+namespace tickroom {
+
+inline constexpr std::size_t kMaxConfigFileBytes = std::size_t{1024} * 1024;
+
+// Sets what the TOML file names. Throws Error with the file, the line and the cause. The path is UTF-8.
+void ReadConfigFile(const std::string& path, ServerConfig& config);
+
+// Every setting, as a file that ReadConfigFile takes.
+std::string FormatConfig(ServerConfig config);
+
+}  // namespace tickroom

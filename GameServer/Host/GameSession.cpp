@@ -1,0 +1,54 @@
+#include "GameServer/Host/GameSession.h"
+
+#include "GameServer/Host/Server.h"
+
+namespace tickroom {
+
+void GameSession::Notify(std::string_view text) {
+    if (const NoticeEncoder encode = noticeEncoder_) Send(encode(text));
+}
+
+void GameSession::Kick(std::string_view reason) {
+    // Even a reason that cannot be sent must not save the client.
+    try {
+        Notify(reason);
+    } catch (...) {
+        Disconnect(CloseReason::Kicked, std::string(reason));
+        throw;
+    }
+    Disconnect(CloseReason::Kicked, std::string(reason));
+}
+
+SessionPart& GameSession::GetPart(const std::type_info& type) {
+    for (const Slot& slot : parts_) {
+        if (*slot.type == type) return *slot.part;
+    }
+    std::unique_ptr<SessionPart> part = server_.MakeSessionPart(type, *this);
+    return *parts_.emplace_back(Slot{&type, std::move(part)}).part;
+}
+
+void GameSession::OnConnected() {
+    server_.Env().log.Debug("session {} ({}) connected", Id(), Peer().ToString());
+    server_.Sessions().Add(std::static_pointer_cast<GameSession>(shared_from_this()));
+}
+
+void GameSession::OnPacket(std::uint16_t id, ConstBytes body) {
+    switch (server_.router_.Dispatch(*this, id, body)) {
+        case DispatchResult::Handled: break;
+        case DispatchResult::UnknownId: server_.unknownPackets_.Add(); break;
+        case DispatchResult::BadBody:
+            Disconnect(CloseReason::BadPacket, fmt::format("{} does not parse", server_.router_.NameOf(id)));
+            break;
+    }
+}
+
+void GameSession::OnDisconnected(CloseReason /*reason*/, std::string_view /*detail*/) {
+    server_.Sessions().Remove(Id());
+    // Newest first: a part may use those that its constructor asked for.
+    while (!parts_.empty()) {
+        const std::unique_ptr<SessionPart> part = std::move(parts_.back().part);
+        parts_.pop_back();
+    }
+}
+
+}  // namespace tickroom

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <typeinfo>
+#include <vector>
+
+#include "GameServer/Host/SessionPart.h"
+#include "ServerCore/Net/PacketSession.h"
+
+namespace tickroom {
+
+class Server;
+
+// A client's connection to a Server, which every handler is given. Handlers run on the session's I/O thread.
+class GameSession final : public PacketSession {
+public:
+    // Makes the packet in which this kind of client is shown a line of text.
+    using NoticeEncoder = SendBuffer (*)(std::string_view text);
+
+    explicit GameSession(Server& server) : server_(server) {}
+
+    Server& GetServer() const { return server_; }
+
+    // In a handler. The part is made on first use. Throws Error if its type was not registered.
+    template <class Part>
+    Part& Get() {
+        return static_cast<Part&>(GetPart(typeid(Part)));
+    }
+
+    // The rest is for any thread. Without an encoder a client is told nothing.
+    void SetNoticeEncoder(NoticeEncoder encoder) { noticeEncoder_ = encoder; }
+    void Notify(std::string_view text);
+    // The client is told the reason before the connection closes.
+    void Kick(std::string_view reason);
+
+private:
+    struct Slot {
+        const std::type_info* type;
+        std::unique_ptr<SessionPart> part;
+    };
+
+    SessionPart& GetPart(const std::type_info& type);
+
+    void OnConnected() override;
+    void OnPacket(std::uint16_t id, ConstBytes body) override;
+    void OnDisconnected(CloseReason reason, std::string_view detail) override;
+
+    Server& server_;
+    std::atomic<NoticeEncoder> noticeEncoder_ = nullptr;
+    std::vector<Slot> parts_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,72 @@
+#include "GameServer/Host/RunServer.h"
+
+#include <cstdio>
+
+#include "GameServer/Host/CommandLine.h"
+#include "GameServer/Host/Server.h"
+#include "ServerCore/Base/ConsoleLogger.h"
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Files.h"
+#include "ServerCore/Base/Process.h"
+#include "ServerCore/Base/Text.h"
+
+namespace tickroom {
+namespace {
+
+void Print(std::FILE* stream, const std::string& text) {
+    std::fputs(text.c_str(), stream);
+    std::fflush(stream);
+}
+
+void LogCounters(const Environment& env) {
+    std::string line;
+    for (const auto& [name, value] : env.counters.Snapshot()) {
+        if (value != 0) line += fmt::format(" {}={}", name, value);
+    }
+    env.log.Info("stopped{}{}", line.empty() ? "" : ";", line);
+}
+
+void Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp) {
+    const StopSignal stopSignal;
+    SilenceProtobufLog();
+    const std::size_t fileLimit = RaiseOpenFileLimit();
+
+    const SystemClock clock;
+    ConsoleLogger log(config.logLevel);
+    Counters counters;
+    const Environment env{clock, log, counters};
+
+    Server server(env, config);
+    setUp(server);
+    server.Start();
+    log.Info("Tickroom " TICKROOM_VERSION " started: backend {}, io_threads {}, workers {}, data_dir {}",
+             server.GetNetwork().BackendName(), config.network.ioThreads, config.workers, config.dataDir);
+    if (fileLimit < config.limits.maxConnections) {
+        log.Info("the limit on open files (ulimit -n) allows fewer than {} connections", fileLimit);
+    }
+    Print(stdout, fmt::format("listening on {}\n", server.Address().ToString()));
+
+    stopSignal.Wait();
+    log.Info("stopping");
+    server.Stop();
+    LogCounters(env);
+}
+
+}  // namespace
+
+int RunServer(int argc, char** argv, const std::function<void(Server&)>& setUp) {
+    try {
+        const CommandLine commandLine = ParseCommandLine(Utf8Arguments(argc, argv));
+        if (commandLine.answer) {
+            Print(stdout, *commandLine.answer);
+        } else {
+            Serve(commandLine.config, setUp);
+        }
+        return 0;
+    } catch (...) {
+        Print(stderr, fmt::format("error: {}\n", EscapeControls(CurrentExceptionText())));
+        return 1;
+    }
+}
+
+}  // namespace tickroom

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <typeindex>
+
+#include "GameServer/Host/GameSession.h"
+#include "GameServer/Host/GameSessionManager.h"
+#include "GameServer/Host/PacketRouter.h"
+#include "GameServer/Host/ServerConfig.h"
+#include "GameServer/Room/ChatRecorder.h"
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Job/JobSystem.h"
+
+namespace tickroom {
+
+class ChatLog;
+class ServerService;
+
+// One game server: its threads, sessions and files. Servers share nothing, so a process may hold several.
+// One thread sets it up, starts it and stops it; the accessors are for any thread.
+class Server {
+public:
+    // Throws Error when the back end is not available.
+    Server(const Environment& env, const ServerConfig& config);
+    // On a network that the caller made and has not started. With no workers in the config no thread runs the
+    // game: the caller turns the network and runs the jobs.
+    Server(const Environment& env, const ServerConfig& config, std::unique_ptr<Network> network);
+    ~Server();
+    Server(const Server&) = delete;
+    Server& operator=(const Server&) = delete;
+
+    // Before Start: serves the packets of a generated handler class. Throws Error if its ids overlap another's.
+    template <class Handler>
+    void AddPackets() {
+        RequireUnstarted("AddPackets");
+        router_.Add({TypeName(typeid(Handler)), Handler::kPackets, &Handler::Dispatch});
+    }
+
+    // Before Start: lets handlers call session.Get<Part>(), which makes Part(session, arguments...) on first use.
+    template <class Part, class... Arguments>
+    void AddSessionPart(Arguments... arguments) {
+        RequireUnstarted("AddSessionPart");
+        partFactories_[typeid(Part)] = [arguments...](GameSession& session) {
+            return std::make_unique<Part>(session, arguments...);
+        };
+    }
+
+    // Throws Error when the address or the data directory cannot be had.
+    void Start();
+    // Tells and closes every session, lets the rooms finish, and completes the files.
+    void Stop();
+
+    // Once started. It has the port that the system chose, if 0 was asked for.
+    const NetAddress& Address() const;
+    // Once started.
+    ChatRecorder& Chat() const;
+
+    const Environment& Env() const { return env_; }
+    const ServerConfig& Config() const { return config_; }
+    JobSystem& Jobs() { return jobs_; }
+    Network& GetNetwork() { return *network_; }
+    GameSessionManager& Sessions() { return sessions_; }
+
+private:
+    friend class GameSession;
+
+    void RequireUnstarted(std::string_view call) const;
+    std::unique_ptr<SessionPart> MakeSessionPart(const std::type_info& type, GameSession& session) const;
+
+    const Environment env_;
+    const ServerConfig config_;
+    Counter& unknownPackets_;
+    PacketRouter router_;
+    std::unique_ptr<ChatLog> chatLog_;
+    std::unique_ptr<Network> network_;
+    JobSystem jobs_;
+    // What these hold may own rooms, which need the JobSystem.
+    std::map<std::type_index, std::function<std::unique_ptr<SessionPart>(GameSession&)>> partFactories_;
+    GameSessionManager sessions_;
+    std::shared_ptr<ServerService> service_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,134 @@
+#include "GameServer/Host/Settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <optional>
+#include <thread>
+
+#include "ServerCore/Base/Frame.h"
+#include "ServerCore/Base/Text.h"
+
+namespace tickroom {
+namespace {
+
+constexpr std::array<std::string_view, 5> kLogLevelNames = {"debug", "info", "warning", "error", "off"};
+constexpr std::size_t kMaxThreads = 256;
+constexpr std::size_t kMillion = 1'000'000;
+constexpr double kWeekSeconds = 7 * 24 * 3600;
+
+template <class Number>
+std::optional<Number> ParseBetween(std::string_view text, Number lowest, Number highest) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool whole = error == std::errc() && end == text.data() + text.size();
+    return whole && value >= lowest && value <= highest ? std::optional(value) : std::nullopt;
+}
+
+Setting Text(std::string_view key, std::string& field, std::string_view help) {
+    const auto set = [&field](std::string_view text) {
+        if (text.empty() || EscapeControls(text) != text) return false;
+        field = text;
+        return true;
+    };
+    return {key,
+            help,
+            Setting::Kind::Text,
+            "UTF-8 text that is not empty and has no control characters",
+            [&field] { return field; },
+            set};
+}
+
+Setting Count(std::string_view key, std::size_t& field, std::size_t lowest, std::size_t highest,
+              std::string_view help) {
+    const auto set = [&field, lowest, highest](std::string_view text) {
+        const std::optional<std::size_t> value = ParseBetween(text, lowest, highest);
+        field = value.value_or(field);
+        return value.has_value();
+    };
+    return {key,
+            help,
+            Setting::Kind::Number,
+            fmt::format("a whole number from {} to {}", lowest, highest),
+            [&field] { return std::to_string(field); },
+            set};
+}
+
+Setting Seconds(std::string_view key, Duration& field, double highest, std::string_view help) {
+    const auto set = [&field, highest](std::string_view text) {
+        const std::optional<double> value = ParseBetween(text, 0.0, highest);
+        if (value) field = FromSeconds(*value);
+        return value.has_value();
+    };
+    return {key,
+            help,
+            Setting::Kind::Number,
+            fmt::format("a number of seconds from 0 to {}", highest),
+            [&field] { return fmt::format("{}", ToSeconds(field)); },
+            set};
+}
+
+// The names are in the order of the enumerators.
+template <class Enum>
+Setting Choice(std::string_view key, Enum& field, std::span<const std::string_view> names, std::string_view help) {
+    const auto set = [&field, names](std::string_view text) {
+        const auto found = std::ranges::find(names, text);
+        if (found != names.end()) field = static_cast<Enum>(found - names.begin());
+        return found != names.end();
+    };
+    return {key,
+            help,
+            Setting::Kind::Text,
+            fmt::format("one of {}", fmt::join(names, ", ")),
+            [&field, names] { return std::string(names[static_cast<std::size_t>(field)]); },
+            set};
+}
+
+}  // namespace
+
+std::size_t DefaultWorkerCount() {
+    return std::clamp<std::size_t>(std::thread::hardware_concurrency(), 2, kMaxThreads);
+}
+
+std::string Setting::Flag() const {
+    std::string flag = fmt::format("--{}", key);
+    std::ranges::replace(flag, '_', '-');
+    return flag;
+}
+
+std::vector<Setting> SettingsOf(ServerConfig& config) {
+    ServiceLimits& limits = config.limits;
+    return {
+        Text("host", config.host, "Address or name to listen at; 0.0.0.0 or :: admits other machines"),
+        Count("port", config.port, 0, 65'535, "Game port; 0 takes a free one"),
+        Choice("backend", config.network.backend, kBackendNames, "I/O back end: auto, iocp, uring or asio"),
+        Count("workers", config.workers, 1, kMaxThreads, "Threads that run rooms"),
+        Count("io_threads", config.network.ioThreads, 1, kMaxThreads, "Threads that run sockets"),
+        Seconds("io_gather_s", config.network.gather, 0.1, "How long a busy I/O thread lets packets collect; 0: off"),
+        Text("data_dir", config.dataDir, "The one folder that the server writes to"),
+        Choice("log_level", config.logLevel, kLogLevelNames, "Least level to log: debug, info, warning, error or off"),
+
+        Count("tick_rate", config.ticksPerSecond, 1, 1000, "Ticks a second in each room"),
+        Count("plaza_capacity", config.plazaCapacity, 1, 10'000, "Classic players in one room"),
+        Count("run_speed", config.runSpeedCmPerS, 1, kMillion, "Centimetres a second that a classic player runs"),
+
+        Count("max_connections", limits.maxConnections, 1, kMillion, "Connections in all"),
+        Count("max_connections_per_address", limits.maxConnectionsPerAddress, 0, kMillion,
+              "Connections from one IPv4 address or IPv6 /64, loopback exempt; 0: off"),
+        Seconds("login_timeout_s", limits.loginTimeout, kWeekSeconds, "Time from connecting to logging in; 0: off"),
+        Seconds("idle_timeout_s", limits.idleTimeout, kWeekSeconds, "Time that a client may send nothing; 0: off"),
+        Seconds("close_timeout_s", limits.closeTimeout, 600, "Time for a closing client to read what is left for it"),
+        Count("max_packets_per_second", limits.packetsPerSecond, 0, kMillion, "Packets from one client; 0: off"),
+        Count("max_packet_burst", limits.packetBurst, 1, kMillion, "Packets that one client may send at once"),
+        Count("max_queued_bytes", limits.maxQueuedBytes, kMaxFrameBytes, std::size_t{1} << 30,
+              "Bytes that may wait for one client before it is closed"),
+        // At four bytes a character, the longest line still fits in a frame.
+        Count("max_chat_length", config.chat.maxCharacters, 1, 16'000, "Characters in one chat line"),
+        Count("max_chat_per_second", config.chat.linesPerSecond, 0, kMillion, "Chat lines from one player; 0: off"),
+        Count("max_chat_burst", config.chat.burst, 1, kMillion, "Chat lines that one player may send at once"),
+    };
+}
+
+}  // namespace tickroom

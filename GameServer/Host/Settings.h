@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "GameServer/Host/ServerConfig.h"
+
+namespace tickroom {
+
+// One field of a ServerConfig as users meet it, so that a flag, a key and their checks cannot drift apart.
+struct Setting {
+    enum class Kind { Text, Number };
+
+    std::string_view key;  // the flag has dashes for the underscores
+    std::string_view help;
+    Kind kind = Kind::Text;
+    // What set accepts, in words that follow "must be".
+    std::string expected;
+    std::function<std::string()> get;
+    // False, and no change, for a value that is not as expected.
+    std::function<bool(std::string_view)> set;
+
+    std::string Flag() const;
+};
+
+// They refer to the config, which must outlive them.
+std::vector<Setting> SettingsOf(ServerConfig& config);
+
+}  // namespace tickroom

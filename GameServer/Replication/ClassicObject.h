@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tickroom {
+
+// Never reused, because a classic client never forgets one.
+using ObjectId = std::uint64_t;
+
+// Where a classic client's player is, in centimetres and degrees with z up.
+struct Pose {
+    float x = 0;
+    float y = 0;
+    float z = 0;
+    float yaw = 0;
+    std::int32_t state = 0;  // a Protocol::MoveState
+};
+
+struct ClassicObject {
+    ObjectId id = 0;
+    Pose pose;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,5 @@
+tickroom_add_library(Room SOURCES Room.cpp RoomPool.cpp PUBLIC tickroom::Ecs tickroom::Job)
+
+tickroom_add_library(ClassicRoom
+    SOURCES PlazaMovement.cpp PlazaRoom.cpp
+    PUBLIC tickroom::Room tickroom::ClassicReplication)

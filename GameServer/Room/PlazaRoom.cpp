@@ -1,0 +1,94 @@
+#include "GameServer/Room/PlazaRoom.h"
+
+#include <fmt/core.h>
+
+#include "GameServer/Replication/ClassicPackets.h"
+#include "GameServer/Room/PlazaMovement.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+namespace {
+
+struct Player {
+    ObjectId id = 0;
+    std::string name;
+};
+
+class RelayMoves final : public System {
+public:
+    RelayMoves(SystemAccess& access, ClassicView& view) : players_(access), view_(view) {
+        access.Writes<ClassicView>();
+    }
+
+    void Run() override {
+        players_.Each([&](const Player& player, const Pose& pose, const MoveReport& report) {
+            if (report.applied) view_.Move({player.id, pose});
+        });
+    }
+
+private:
+    Query<const Player, const Pose, const MoveReport> players_;
+    ClassicView& view_;
+};
+
+}  // namespace
+
+PlazaRoom::PlazaRoom(JobSystem& jobs, std::string name, const PlazaOptions& options, ChatRecorder& chat)
+    : Room(jobs, std::move(name), options.tickPeriod), chat_(chat), random_(options.seed) {
+    Systems().Add<FollowReports>({.name = "FollowReports", .layer = 0}, options.runSpeedCmPerS);
+    Systems().Add<RelayMoves>({.name = "RelayMoves", .layer = 1}, view_);
+}
+
+void PlazaRoom::Enter(ObjectId player, std::string name, std::shared_ptr<ClassicViewer> viewer) {
+    TICKROOM_ASSERT(IsCurrent());
+    const Pose pose = PickSpawnPoint();
+    view_.Add({player, pose}, std::move(viewer));
+    view_.Broadcast(classic::SystemLine(fmt::format("{} has entered.", name)));
+    players_[player] = GetWorld().Spawn(Player{player, std::move(name)}, pose, MoveReport{}, MoveBudget{});
+}
+
+void PlazaRoom::Leave(ObjectId player) {
+    const Entity entity = Find(player);
+    if (!entity) return;
+    view_.Remove(player);
+    view_.Broadcast(classic::SystemLine(fmt::format("{} has left.", GetWorld().Get<const Player>(entity).name)));
+    GetWorld().Despawn(entity);
+    players_.erase(player);
+}
+
+void PlazaRoom::Move(ObjectId player, const Pose& pose) {
+    if (const Entity entity = Find(player)) GetWorld().Get<MoveReport>(entity).Submit(pose);
+}
+
+void PlazaRoom::Jump(ObjectId player) {
+    if (Find(player)) view_.Jump(player);
+}
+
+void PlazaRoom::Chat(ObjectId player, const std::string& text) {
+    const Entity entity = Find(player);
+    if (!entity) return;
+    const std::string& name = GetWorld().Get<const Player>(entity).name;
+    view_.Broadcast(classic::Chat(player, fmt::format("{}: {}", name, text)));
+    chat_.Record(Name(), name, text);
+}
+
+Entity PlazaRoom::Find(ObjectId player) const {
+    TICKROOM_ASSERT(IsCurrent());
+    const auto found = players_.find(player);
+    return found == players_.end() ? Entity() : found->second;
+}
+
+// Whole centimetres, since the standard's distributions differ from one library to the next.
+Pose PlazaRoom::PickSpawnPoint() {
+    const auto offset = [&] {
+        return static_cast<float>(random_() % static_cast<unsigned>(2 * kSpawnRadiusCm)) - kSpawnRadiusCm;
+    };
+    Pose pose = kSpawnCentre;
+    do {
+        pose.x = offset();
+        pose.y = offset();
+    } while (pose.x * pose.x + pose.y * pose.y >= kSpawnRadiusCm * kSpawnRadiusCm);
+    return pose;
+}
+
+}  // namespace tickroom
