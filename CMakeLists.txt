@@ -16,7 +16,7 @@ add_subdirectory(GameServer)
 add_subdirectory(Tools)
 
 add_custom_target(programs)
-add_dependencies(programs GameServer)
+add_dependencies(programs GameServer DummyClient)
 
 if(TICKROOM_BUILD_TESTS)
     enable_testing()

@@ -1,0 +1,5 @@
+add_subdirectory(DummyClient)
+
+if(TICKROOM_BUILD_BENCHMARKS)
+    add_subdirectory(Bench)
+endif()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace tickroom {
@@ -14,6 +15,9 @@ struct Pose {
     float z = 0;
     float yaw = 0;
     std::int32_t state = 0;  // a Protocol::MoveState
+
+    bool IsFinite() const { return std::isfinite(x) && std::isfinite(y) && std::isfinite(z) && std::isfinite(yaw); }
+    bool operator==(const Pose&) const = default;
 };
 
 struct ClassicObject {

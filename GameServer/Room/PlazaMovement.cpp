@@ -17,14 +17,10 @@ float Approach(float from, float to, double share) {
     return static_cast<float>(std::lerp(double{from}, double{to}, share));
 }
 
-bool IsFinite(const Pose& pose) {
-    return std::isfinite(pose.x) && std::isfinite(pose.y) && std::isfinite(pose.z) && std::isfinite(pose.yaw);
-}
-
 }  // namespace
 
 void MoveReport::Submit(const Pose& pose) {
-    if (!IsFinite(pose)) return;
+    if (!pose.IsFinite()) return;
     claimed = pose;
     pending = true;
 }

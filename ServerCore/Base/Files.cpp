@@ -25,8 +25,8 @@ namespace {
 }
 
 #ifdef _WIN32
-std::FILE* OpenExisting(const std::filesystem::path& path) {
-    return _wfopen(path.c_str(), L"rb");
+std::FILE* Open(const std::filesystem::path& path, std::string_view mode) {
+    return _wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
 }
 
 // MinGW's C library does not know the mode "x".
@@ -35,12 +35,12 @@ std::FILE* OpenNew(const std::filesystem::path& path) {
     return descriptor < 0 ? nullptr : _fdopen(descriptor, "wb");
 }
 #else
-std::FILE* OpenExisting(const std::filesystem::path& path) {
-    return std::fopen(path.c_str(), "rbe");
+std::FILE* Open(const std::filesystem::path& path, const char* mode) {
+    return std::fopen(path.c_str(), mode);
 }
 
 std::FILE* OpenNew(const std::filesystem::path& path) {
-    return std::fopen(path.c_str(), "wbxe");
+    return Open(path, "wbx");
 }
 #endif
 
@@ -70,7 +70,7 @@ std::vector<std::string> Utf8Arguments(int argc, [[maybe_unused]] char** argv) {
 
 std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes) {
     const std::filesystem::path path = PathFromUtf8(utf8Path);
-    const UniqueFile file(OpenExisting(path));
+    const UniqueFile file(Open(path, "rb"));
     if (!file) ThrowErrno("read", path);
 
     std::string contents;
@@ -82,6 +82,15 @@ std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes) {
             throw Error(fmt::format("{} is over the limit of {} bytes", utf8Path, maxBytes));
     }
     return contents;
+}
+
+void WriteWholeFile(const std::string& utf8Path, std::string_view contents) {
+    const std::filesystem::path path = PathFromUtf8(utf8Path);
+    const UniqueFile file(Open(path, "wb"));
+    if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) < contents.size() ||
+        std::fflush(file.get()) != 0) {
+        ThrowErrno("write", path);
+    }
 }
 
 UniqueFile CreateNewFile(const std::filesystem::path& path) {

@@ -24,6 +24,9 @@ std::vector<std::string> Utf8Arguments(int argc, char** argv);
 // Throws Error, also for a file over the limit.
 std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes);
 
+// Replaces the file's contents. Throws Error.
+void WriteWholeFile(const std::string& utf8Path, std::string_view contents);
+
 // Opens a file that did not exist for writing bytes. Null if it does exist; any other failure throws Error.
 UniqueFile CreateNewFile(const std::filesystem::path& path);
 

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+
+#include "ServerCore/Net/PacketSession.h"
+#include "Tools/DummyClient/Tally.h"
+
+namespace tickroom {
+
+struct BotContext {
+    const Clock& clock;
+    Tally& tally;
+    std::size_t index;  // also the seed, so a run can be repeated
+};
+
+// One simulated player. Everything it does happens on its swarm's thread.
+class Bot : public PacketSession {
+public:
+    // How long a bot waits for any answer.
+    static constexpr Duration kPatience = std::chrono::seconds(10);
+
+    explicit Bot(const BotContext& context) : context_(context) {}
+
+    // Does what was due at the given time, which may be past, and returns when the next thing is due.
+    virtual TimePoint Act(TimePoint due) = 0;
+    // The run is over: collect the answers that are owed, say goodbye, and call Finish.
+    virtual void WindDown() = 0;
+
+    bool HasFinished() const { return finished_; }
+
+protected:
+    TimePoint Now() const { return context_.clock.Now(); }
+    std::size_t Index() const { return context_.index; }
+
+    // The bot is in the game. The ramp-up ends when every bot is, or has finished.
+    void BeginPlaying();
+    // Measured from when the request was due, not from when it left, so a stall on either side shows.
+    void RecordAnswer(TimePoint due);
+    void CountPacket() { ++context_.tally.packetsReceived; }
+    void RecordError(std::string_view what);
+    void Fail(std::string_view what);
+    void Finish();
+
+private:
+    void OnDisconnected(CloseReason reason, std::string_view detail) final;
+
+    const BotContext context_;
+    bool playing_ = false;
+    bool finished_ = false;
+};
+
+using BotFactory = std::function<std::shared_ptr<Bot>(const BotContext&)>;
+
+}  // namespace tickroom

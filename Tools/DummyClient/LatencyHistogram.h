@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ServerCore/Base/Clock.h"
+
+namespace tickroom {
+
+// Percentiles to within half a percent, in memory that does not grow with the length of a run. One thread at a time.
+class LatencyHistogram {
+public:
+    void Record(Duration latency);
+
+    std::uint64_t Count() const { return count_; }
+    // The latency that this share of the samples (0 to 1) does not exceed. 0 without samples.
+    double QuantileMs(double share) const;
+    double MaxMs() const { return ToMilliseconds(max_); }
+
+private:
+    std::vector<std::uint64_t> buckets_;
+    std::uint64_t count_ = 0;
+    Duration max_{};
+};
+
+}  // namespace tickroom

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "Tools/DummyClient/Tally.h"
+
+namespace tickroom {
+
+// The outcome of a load test. Rates and latencies cover the measured time; errors cover the whole run.
+struct Report {
+    static constexpr int kJsonVersion = 1;
+
+    std::size_t clients = 0;
+    std::size_t clientsConnected = 0;  // still playing when the measurement ended
+    double seconds = 0;
+    double bytesInPerClientS = 0;
+    double packetsInPerClientS = 0;
+    Tally tally;
+
+    bool Passed() const { return tally.errors.empty() && clientsConnected == clients; }
+
+    std::string ToText() const;
+    std::string ToJson() const;
+};
+
+}  // namespace tickroom

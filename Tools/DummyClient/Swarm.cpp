@@ -1,0 +1,112 @@
+#include "Tools/DummyClient/Swarm.h"
+
+#include <algorithm>
+
+namespace tickroom {
+namespace {
+
+// Bots begin at random moments within this, so that their packets do not come in step.
+constexpr std::chrono::microseconds kStagger = std::chrono::milliseconds(200);
+
+}  // namespace
+
+Swarm::Swarm(Network& network, const SwarmOptions& options, BotFactory makeBot)
+    : network_(network),
+      env_(network.Env()),
+      options_(options),
+      startedAt_(env_.clock.Now()),
+      bytesReceived_(env_.counters["bytes.received"]) {
+    ServiceLimits limits = ServiceLimits::ForClients();
+    limits.maxConnections = options.clients;
+    const auto addBot = [this, make = std::move(makeBot)] {
+        return bots_.emplace_back(make({env_.clock, tally_, bots_.size()}));
+    };
+    service_ = ClientService::Create(network, addBot, limits);
+}
+
+// The bots refer to the tally until they have closed.
+Swarm::~Swarm() {
+    network_.Stop(std::chrono::seconds(1));
+}
+
+Swarm::Phase Swarm::Step(Duration maxWait) {
+    const TimePoint now = env_.clock.Now();
+    ConnectDueBots(now);
+    RunDueBots(now);
+
+    TimePoint wakeAt = std::min(now + maxWait, NextConnect());
+    if (!agenda_.empty()) wakeAt = std::min(wakeAt, agenda_.top().due);
+    if (phase_ == Phase::Measuring) wakeAt = std::min(wakeAt, tally_.windowEnd);
+    network_.Turn(wakeAt - now);
+
+    Advance(env_.clock.Now());
+    return phase_;
+}
+
+TimePoint Swarm::NextConnect() const {
+    if (phase_ != Phase::RampingUp || bots_.size() == options_.clients) return TimePoint::max();
+    return startedAt_ + FromSeconds(static_cast<double>(bots_.size()) / options_.connectsPerSecond);
+}
+
+void Swarm::ConnectDueBots(TimePoint now) {
+    while (NextConnect() <= now) {
+        service_->Connect(options_.server);
+        agenda_.push({now + std::chrono::microseconds(random_() % kStagger.count()), bots_.size() - 1});
+    }
+}
+
+void Swarm::RunDueBots(TimePoint now) {
+    while (!agenda_.empty() && agenda_.top().due <= now) {
+        const Appointment next = agenda_.top();
+        agenda_.pop();
+        Bot& bot = *bots_[next.bot];
+        if (!bot.HasFinished()) agenda_.push({bot.Act(next.due), next.bot});
+    }
+}
+
+void Swarm::Advance(TimePoint now) {
+    const bool allFinished = tally_.finished == bots_.size();
+    if (phase_ == Phase::RampingUp && tally_.playing + tally_.finished == options_.clients) {
+        phase_ = allFinished ? Phase::Done : Phase::Measuring;
+        if (allFinished) return;
+        tally_.windowStart = now;
+        tally_.windowEnd = now + options_.duration;
+        windowBytes_ = bytesReceived_.Value();
+        windowPackets_ = tally_.packetsReceived;
+    } else if (phase_ == Phase::Measuring && (now >= tally_.windowEnd || allFinished)) {
+        WindDown();
+    } else if (phase_ == Phase::WindingDown && allFinished) {
+        phase_ = Phase::Done;
+    }
+}
+
+void Swarm::WindDown() {
+    if (phase_ == Phase::Measuring) {
+        tally_.windowEnd = env_.clock.Now();
+        windowBytes_ = bytesReceived_.Value() - windowBytes_;
+        windowPackets_ = tally_.packetsReceived - windowPackets_;
+    } else if (phase_ != Phase::RampingUp) {
+        return;
+    }
+    phase_ = Phase::WindingDown;
+    playingAtEnd_ = tally_.playing;
+    for (const std::shared_ptr<Bot>& bot : bots_) {
+        if (!bot->HasFinished()) bot->WindDown();
+    }
+}
+
+Report Swarm::MakeReport() const {
+    const double seconds = ToSeconds(tally_.windowEnd - tally_.windowStart);
+    const double clientSeconds = seconds * static_cast<double>(playingAtEnd_);
+    const auto perClientSecond = [&](std::uint64_t total) {
+        return clientSeconds > 0 ? static_cast<double>(total) / clientSeconds : 0;
+    };
+    return {.clients = options_.clients,
+            .clientsConnected = playingAtEnd_,
+            .seconds = seconds,
+            .bytesInPerClientS = perClientSecond(windowBytes_),
+            .packetsInPerClientS = perClientSecond(windowPackets_),
+            .tally = tally_};
+}
+
+}  // namespace tickroom

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <queue>
+#include <random>
+#include <vector>
+
+#include "ServerCore/Net/ClientService.h"
+#include "ServerCore/Net/Network.h"
+#include "Tools/DummyClient/Bot.h"
+#include "Tools/DummyClient/Report.h"
+
+namespace tickroom {
+
+struct SwarmOptions {
+    NetAddress server;
+    std::size_t clients = 100;
+    double connectsPerSecond = 500;
+    Duration duration = std::chrono::seconds(10);
+};
+
+// One load test: ramps the bots up, measures for the duration, and winds them down. It runs them and their sockets on
+// the thread that calls Step, so bots need no locks.
+class Swarm {
+public:
+    enum class Phase { RampingUp, Measuring, WindingDown, Done };
+
+    // It turns the network, which must not be started.
+    Swarm(Network& network, const SwarmOptions& options, BotFactory makeBot);
+    ~Swarm();
+    Swarm(const Swarm&) = delete;
+    Swarm& operator=(const Swarm&) = delete;
+
+    // Waits for maxWait at most. It moves on by one phase at most, so the caller sees each.
+    Phase Step(Duration maxWait);
+    // Ends the ramp-up or the measurement early.
+    void WindDown();
+
+    const Tally& GetTally() const { return tally_; }
+    // Once done.
+    Report MakeReport() const;
+
+private:
+    struct Appointment {
+        TimePoint due;
+        std::size_t bot;
+        bool operator>(const Appointment& other) const { return due > other.due; }
+    };
+
+    TimePoint NextConnect() const;
+    void ConnectDueBots(TimePoint now);
+    void RunDueBots(TimePoint now);
+    void Advance(TimePoint now);
+
+    Network& network_;
+    const Environment env_;
+    const SwarmOptions options_;
+    const TimePoint startedAt_;
+    Counter& bytesReceived_;
+    Tally tally_;
+    std::shared_ptr<ClientService> service_;
+    std::vector<std::shared_ptr<Bot>> bots_;
+    std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
+    std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): runs should repeat
+
+    Phase phase_ = Phase::RampingUp;
+    // Within the window; until it ends, their values at its start.
+    std::uint64_t windowBytes_ = 0;
+    std::uint64_t windowPackets_ = 0;
+    std::size_t playingAtEnd_ = 0;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "Tools/DummyClient/LatencyHistogram.h"
+
+namespace tickroom {
+
+// What the bots of one run add up. It belongs to their swarm's thread.
+struct Tally {
+    std::size_t playing = 0;
+    std::size_t finished = 0;
+    std::uint64_t packetsReceived = 0;
+    std::map<std::string, std::uint64_t, std::less<>> errors;
+
+    // Only requests that were due within the window count, however late their answers come.
+    TimePoint windowStart = TimePoint::max();
+    TimePoint windowEnd = TimePoint::max();
+    LatencyHistogram latency;
+
+    std::uint64_t ErrorCount() const {
+        std::uint64_t count = 0;
+        for (const auto& [what, times] : errors) count += times;
+        return count;
+    }
+};
+
+}  // namespace tickroom
