@@ -86,8 +86,9 @@ std::size_t RaiseOpenFileLimit() {
 StopSignal::StopSignal() {
     const sigset_t signals = StopSignals();
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    // A log reader that goes away must not take the process with it.
+    // A log reader that goes away, or a file at its size limit, is an error to report and not the end of the process.
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 bool StopSignal::WaitFor(Duration timeout) const {
