@@ -13,4 +13,22 @@ function(tickroom_add_tests name)
                          PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 120)
 endfunction()
 
-add_subdirectory(GameServer/Ecs)
+# tickroom_add_pytest(Name LABEL label PATH file-or-folder) gives CTest one test that runs them all.
+function(tickroom_add_pytest name)
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "LABEL;PATH" "")
+    add_test(NAME ${name} COMMAND ${TICKROOM_PYTHON} -B -m pytest -q -ra -p no:cacheprovider ${ARG_PATH}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+    set(environment TICKROOM_BIN=$<TARGET_FILE_DIR:GameServer> TICKROOM_PROTOC=$<TARGET_FILE:protobuf::protoc>
+                    TICKROOM_EMULATOR=${emulator} PYTHONPATH=${TICKROOM_GENERATOR_DIR})
+    set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 ENVIRONMENT "${environment}")
+endfunction()
+
+add_subdirectory(Support)
+add_subdirectory(GameServer)
+add_subdirectory(Protocol)
+add_subdirectory(Tools)
+
+tickroom_add_pytest(Layers LABEL core PATH test_layers.py)
+tickroom_add_pytest(EndToEnd.Server LABEL core PATH EndToEnd/test_server.py)
+tickroom_add_pytest(EndToEnd.DummyClient LABEL core PATH EndToEnd/test_dummy_client.py)

@@ -1,0 +1,94 @@
+"""A server process and a small classic client, on loopback."""
+
+import os
+import re
+import signal
+import socket
+import struct
+import subprocess
+import time
+from pathlib import Path
+
+PATIENCE_S = 30
+EMULATOR = os.environ.get("TICKROOM_EMULATOR", "").split()
+BACKENDS = ["iocp"] if EMULATOR or os.name == "nt" else ["uring", "asio"]
+FIRST_ID = 1000
+
+
+def command(program, *flags):
+    suffix = ".exe" if BACKENDS == ["iocp"] else ""
+    return [*EMULATOR, str(Path(os.environ["TICKROOM_BIN"], program + suffix)), *map(str, flags)]
+
+
+def run(program, *flags, cwd=None):
+    return subprocess.run(
+        command(program, *flags), cwd=cwd, capture_output=True, encoding="utf-8", timeout=PATIENCE_S, check=False
+    )
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+    return result
+
+
+class Server:
+    def __init__(self, folder, flags):
+        folder.mkdir()
+        self.folder = folder
+        self.port = 0
+        with (folder / "log").open("wb") as log:
+            self.process = subprocess.Popen(
+                command("GameServer", "--port", 0, "--data-dir", "자료", *flags), cwd=folder, stdout=log, stderr=log
+            )
+
+    def log(self):
+        return (self.folder / "log").read_text(encoding="utf-8", errors="replace")
+
+    def wait_until_listening(self):
+        def find_port():
+            assert self.process.poll() is None, self.log()
+            return re.search(r"listening on 127\.0\.0\.1:(\d+)\s", self.log())
+
+        self.port = int(wait_for(find_port, "the server to listen")[1])
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        assert self.process.wait(PATIENCE_S) == 0, self.log()
+
+
+class Player:
+    """Logs in and enters at once."""
+
+    def __init__(self, messages, port, receive_buffer_bytes=None):
+        self.messages = messages
+        self.names = list(messages.DESCRIPTOR.message_types_by_name)
+        self.socket = socket.socket()
+        if receive_buffer_bytes:
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer_bytes)
+        self.socket.settimeout(PATIENCE_S)
+        self.socket.connect(("127.0.0.1", port))
+        self.unread = b""
+        self.send("C2S_LOGIN")
+        self.send("C2S_ENTER_GAME")
+
+    def send(self, name, **fields):
+        body = getattr(self.messages, name)(**fields).SerializeToString()
+        self.socket.sendall(struct.pack("<HH", 4 + len(body), FIRST_ID + self.names.index(name)) + body)
+
+    def packets(self):
+        """Yields names and messages until the server hangs up."""
+        while True:
+            while len(self.unread) < 4 or len(self.unread) < struct.unpack_from("<H", self.unread)[0]:
+                if not (more := self.socket.recv(1 << 16)):
+                    return
+                self.unread += more
+            size, packet_id = struct.unpack_from("<HH", self.unread)
+            body, self.unread = self.unread[4:size], self.unread[size:]
+            name = self.names[packet_id - FIRST_ID]
+            yield name, getattr(self.messages, name).FromString(body)
+
+    def next(self, wanted, matches=lambda _: True):
+        return next(packet for name, packet in self.packets() if name == wanted and matches(packet))

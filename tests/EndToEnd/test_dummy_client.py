@@ -1,0 +1,57 @@
+import json
+import socket
+import subprocess
+
+from harness import PATIENCE_S, command, run
+
+
+def load(folder, port, *flags):
+    result = run("DummyClient", "--port", port, "--json", "report.json", *flags, cwd=folder)
+    return result, json.loads((folder / "report.json").read_text(encoding="utf-8"))
+
+
+def test_a_healthy_server_passes(start_server, tmp_path):
+    server = start_server("--plaza-capacity", 20)
+    result, report = load(tmp_path, server.port, "--clients", 30, "--duration", 1, "--scenario", "classic")
+    assert result.returncode == 0, result.stdout
+    assert result.stdout.count("measuring") == 1
+    assert (report["clients_connected"], report["errors"]) == (30, 0)
+    assert report["latency_samples"] > 0
+    assert report["bytes_in_per_client_s"] > 0
+    latency = report["latency_ms"]
+    assert 0 < latency["p50"] <= latency["p99"] <= latency["p999"] <= latency["max"]
+    server.stop()
+
+
+def test_refused_clients_fail_the_run(start_server, tmp_path):
+    server = start_server("--max-connections", 3)
+    result, report = load(tmp_path, server.port, "--clients", 5, "--duration", 0.2)
+    assert result.returncode == 1
+    assert (report["clients_connected"], report["errors"]) == (3, 2)
+
+
+def test_no_server_fails_the_run_without_measuring(tmp_path):
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        result, report = load(tmp_path, bound.getsockname()[1], "--clients", 2, "--duration", 1000)
+    assert result.returncode == 1
+    assert "2 x connect_failed" in result.stdout
+    assert report["clients_connected"] == 0
+
+
+def test_a_server_that_dies_fails_the_run(start_server):
+    server = start_server()
+    flags = command("DummyClient", "--port", server.port, "--clients", 4, "--duration", PATIENCE_S)
+    with subprocess.Popen(flags, stdout=subprocess.PIPE, encoding="utf-8") as client:
+        assert any("measuring" in line for line in client.stdout)
+        server.process.kill()
+        assert "errors     4" in client.stdout.read()
+    assert client.returncode == 1
+
+
+def test_a_bad_flag_is_one_line(tmp_path):
+    for flags in (["--scenario", "chess"], ["--clients", "0"], ["--duration", "nan"], ["--json", "absent/report"]):
+        result = run("DummyClient", *flags, cwd=tmp_path)
+        [line] = result.stderr.splitlines()
+        assert result.returncode == 2
+        assert flags[1] in line

@@ -1,0 +1,5 @@
+add_subdirectory(Ecs)
+
+tickroom_add_tests(GameServerTests LABEL core
+    SOURCES Host/ChatLogTests.cpp Host/ConfigTests.cpp Host/ServerTests.cpp Room/PlazaRoomTests.cpp Room/RoomTests.cpp
+    LIBRARIES tickroom::Classic tickroom::ClassicRoom tickroom::Bots TestSupport)

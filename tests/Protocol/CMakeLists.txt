@@ -1,0 +1,1 @@
+tickroom_add_tests(ProtocolTests LABEL core SOURCES PacketCodecTests.cpp LIBRARIES tickroom::ClassicProtocol)

@@ -1,0 +1,59 @@
+"""Includes go one way, and the headers of the operating system and of Boost stay in the files that need them."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+
+BASE = {"ServerCore/Base"}
+CORE = BASE | {"ServerCore/Job", "ServerCore/Io", "ServerCore/Net"}
+GAME = {f"GameServer/{name}" for name in ("Ecs", "Physics", "Scene", "Replication", "Store", "Room", "Host")}
+MAY_INCLUDE = {
+    "ServerCore/Base": set(),
+    "ServerCore/Job": BASE,
+    "ServerCore/Io": BASE,
+    "ServerCore/Net": CORE,
+    "Protocol": BASE,
+    "GameServer/Ecs": BASE,
+    "GameServer/Replication": BASE | {"Protocol", "GameServer/Scene", "GameServer/Physics", "GameServer/Ecs"},
+    "GameServer/Room": BASE
+    | {"Protocol", "ServerCore/Job", "GameServer/Replication", "GameServer/Scene", "GameServer/Ecs"},
+    "GameServer/Host": CORE | GAME | {"Protocol"},
+    "GameServer/Game": CORE | GAME | {"Protocol"},
+}
+SYSTEM_HEADER = re.compile(r"boost/|sys/|netinet/|arpa/|spdlog/|(liburing|unistd|windows|winsock2|pthread|netdb)\.h")
+
+
+def includes(folder):
+    for path in sorted((ROOT / folder).rglob("*")):
+        if path.suffix in (".h", ".cpp"):
+            for name in re.findall(r'^\s*#\s*include\s*["<]([^">]+)', path.read_text(encoding="utf-8"), re.MULTILINE):
+                yield path.relative_to(ROOT), name
+
+
+def layer_of(name):
+    if name.startswith(("Tools/", "tests/", "../")):
+        return "outside"
+    if re.fullmatch(r"\w+(\.pb|Handler)\.h", name):
+        return "Protocol"
+    return next((layer for layer in MAY_INCLUDE if name.startswith(f"{layer}/")), None)
+
+
+def test_every_folder_has_a_rule():
+    folders = {f"{top}/{path.name}" for top in ("ServerCore", "GameServer") for path in (ROOT / top).glob("*/")}
+    assert folders <= MAY_INCLUDE.keys()
+
+
+@pytest.mark.parametrize("layer", MAY_INCLUDE)
+def test_a_layer_includes_only_those_below_it(layer):
+    allowed = MAY_INCLUDE[layer] | {layer, None}
+    assert [(path, name) for path, name in includes(layer) if layer_of(name) not in allowed] == []
+
+
+@pytest.mark.parametrize("layer", MAY_INCLUDE)
+def test_system_headers_stay_in_the_sources_of_base_and_io(layer):
+    users = {path for path, name in includes(layer) if SYSTEM_HEADER.match(name)}
+    may_use = layer in ("ServerCore/Base", "ServerCore/Io")
+    assert {path for path in users if not may_use or path.suffix == ".h"} == set()
