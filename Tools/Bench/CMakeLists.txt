@@ -1,0 +1,1 @@
+tickroom_add_program(bench_threads SOURCES threads/main.cpp LIBRARIES tickroom::Classic)
