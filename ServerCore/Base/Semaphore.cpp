@@ -14,6 +14,14 @@
 #endif
 
 namespace tickroom {
+namespace {
+
+// Windows counts milliseconds in 32 bits, and Linux adds the timeout to the time now.
+Duration Bounded(Duration timeout) {
+    return std::clamp<Duration>(timeout, Duration::zero(), std::chrono::days(40));
+}
+
+}  // namespace
 
 #ifdef _WIN32
 
@@ -34,7 +42,7 @@ void Semaphore::Wait() {
 }
 
 bool Semaphore::WaitFor(Duration timeout) {
-    const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(std::max(timeout, Duration::zero()));
+    const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(Bounded(timeout));
     return WaitForSingleObject(native_, static_cast<DWORD>(milliseconds.count())) == WAIT_OBJECT_0;
 }
 
@@ -59,7 +67,7 @@ void Semaphore::Wait() {
 
 bool Semaphore::WaitFor(Duration timeout) {
     // steady_clock is CLOCK_MONOTONIC, which setting the date does not move.
-    const Duration end = std::chrono::steady_clock::now().time_since_epoch() + std::max(timeout, Duration::zero());
+    const Duration end = std::chrono::steady_clock::now().time_since_epoch() + Bounded(timeout);
     const auto seconds = std::chrono::floor<std::chrono::seconds>(end);
     const timespec deadline{seconds.count(), std::chrono::nanoseconds(end - seconds).count()};
     while (sem_clockwait(static_cast<sem_t*>(native_), CLOCK_MONOTONIC, &deadline) != 0) {

@@ -15,7 +15,7 @@ public:
 
     void Post();
     void Wait();
-    // Waits in real time. True when it took a post.
+    // Waits in real time, for 40 days at most. True when it took a post.
     bool WaitFor(Duration timeout);
 
 private:
