@@ -25,6 +25,7 @@ function(tickroom_add_pytest name)
 endfunction()
 
 add_subdirectory(Support)
+add_subdirectory(ServerCore)
 add_subdirectory(GameServer)
 add_subdirectory(Protocol)
 add_subdirectory(Tools)

@@ -1,3 +1,3 @@
-add_library(TestSupport STATIC WaitUntil.cpp)
+add_library(TestSupport STATIC FakeCore.cpp FakeNetwork.cpp FakeWire.cpp RawPeer.cpp WaitUntil.cpp)
 target_link_libraries(TestSupport PUBLIC tickroom::Net)
 tickroom_apply_settings(TestSupport)

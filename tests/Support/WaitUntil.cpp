@@ -7,9 +7,11 @@ namespace tickroom::test {
 
 bool WaitUntil(const std::function<bool()>& condition) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-    while (!condition()) {
+    for (unsigned tries = 1; !condition(); ++tries) {
         if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::yield();
+        // Some conditions do a step of work with each call, so most calls follow at once. The sleep leaves the
+        // processor to the threads that are being waited for.
+        if (tries % 64 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 namespace tickroom::test {
 
-// Polls the condition. False when it has not held within 30 s of real time.
+// Calls the condition on this thread until it holds. False after 30 s of real time, which only a failing test reaches.
 bool WaitUntil(const std::function<bool()>& condition);
 
 }  // namespace tickroom::test

@@ -1,0 +1,3 @@
+tickroom_add_tests(CoreTests LABEL core
+    SOURCES BaseTest.cpp
+    LIBRARIES TestSupport tickroom::Net)

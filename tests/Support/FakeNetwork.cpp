@@ -1,0 +1,58 @@
+#include "tests/Support/FakeNetwork.h"
+
+#include "tests/Support/FakeWire.h"
+
+namespace tickroom::test {
+
+FakeNetwork::FakeNetwork(std::uint32_t seed, const FakeOptions& options)
+    : wire_(std::make_shared<detail::FakeWire>(seed, options)) {}
+
+std::unique_ptr<IoCore> FakeNetwork::CreateCore() {
+    const std::lock_guard lock(wire_->mutex);
+    return detail::CreateFakeCore(wire_);
+}
+
+std::vector<std::unique_ptr<IoCore>> FakeNetwork::CreateCores(std::size_t count) {
+    std::vector<std::unique_ptr<IoCore>> cores;
+    while (cores.size() < count) cores.push_back(CreateCore());
+    return cores;
+}
+
+void FakeNetwork::SetPeerAddress(const NetAddress& address) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->peerAddress = address;
+}
+
+void FakeNetwork::SetConnectsUnanswered(bool unanswered) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->connectsUnanswered = unanswered;
+}
+
+void FakeNetwork::SetOutOfDescriptors(bool exhausted) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->outOfDescriptors = exhausted;
+}
+
+void FakeNetwork::SetFailureChance(double chance) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->options.failureChance = chance;
+}
+
+void FakeNetwork::ResetConnections() {
+    const std::lock_guard lock(wire_->mutex);
+    for (auto& [socket, end] : wire_->ends) {
+        if (end.other) detail::FakeWire::Reset(end);
+    }
+}
+
+bool FakeNetwork::IsIdle() const {
+    const std::lock_guard lock(wire_->mutex);
+    return wire_->notifiedHandles == 0;
+}
+
+std::size_t FakeNetwork::OpenSockets() const {
+    const std::lock_guard lock(wire_->mutex);
+    return wire_->ends.size() + wire_->ports.size();
+}
+
+}  // namespace tickroom::test

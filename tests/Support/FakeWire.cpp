@@ -1,0 +1,82 @@
+#include "tests/Support/FakeWire.h"
+
+#include <algorithm>
+
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom::test::detail {
+namespace {
+
+bool IsWildcard(const NetAddress& address) {
+    return address.Host() == (address.IsIpv6() ? "::" : "0.0.0.0");
+}
+
+bool Serves(const FakePort& port, const NetAddress& address) {
+    return port.address == address || (port.address.Port() == address.Port() && IsWildcard(port.address));
+}
+
+// From the range that systems use for the ports that they choose.
+std::uint16_t NextPort(std::uint16_t& last) {
+    return last = static_cast<std::uint16_t>((last + 1) | 0x8000);
+}
+
+}  // namespace
+
+NativeSocket FakeWire::OpenEnd() {
+    return ends.try_emplace(NativeSocket{++lastSocket}).first->first;
+}
+
+ListeningSocket FakeWire::OpenPort(const NetAddress& address) {
+    const NetAddress bound = address.Port() == 0 ? address.WithPort(NextPort(lastPort)) : address;
+    if (std::ranges::any_of(ports, [&](const auto& port) { return Serves(port.second, bound); })) {
+        throw std::system_error(std::make_error_code(std::errc::address_in_use));
+    }
+    const NativeSocket socket{++lastSocket};
+    ports[socket].address = bound;
+    return {socket, bound};
+}
+
+bool FakeWire::Link(FakeEnd& caller, const NetAddress& from, const NetAddress& to) {
+    const auto found = std::ranges::find_if(ports, [&](const auto& port) { return Serves(port.second, to); });
+    if (found == ports.end()) return false;
+
+    const NativeSocket socket = OpenEnd();
+    FakeEnd& called = ends.at(socket);
+    called.peer = from.WithPort(NextPort(lastPort));
+    called.other = &caller;
+    caller.other = &called;
+    found->second.backlog.push_back(socket);
+    Notify(found->second.handle);
+    return true;
+}
+
+// Unread bytes are lost, as on Windows. Linux would still deliver them, which hides mistakes.
+void FakeWire::Reset(FakeEnd& end) {
+    for (FakeEnd* side : {&end, end.other}) {
+        if (!side) continue;
+        side->wasReset = true;
+        side->unread.clear();
+        Notify(side->handle);
+    }
+}
+
+void FakeWire::Close(NativeSocket socket) {
+    if (auto port = ports.extract(socket)) {
+        for (const NativeSocket waiting : port.mapped().backlog) {
+            Reset(ends.at(waiting));
+            Close(waiting);
+        }
+        return;
+    }
+    TICKROOM_ASSERT(ends.contains(socket) && "a socket is closed once");
+    FakeEnd& end = ends.at(socket);
+    if (!end.unread.empty()) Reset(end);
+    if (end.other) {
+        end.other->other = nullptr;
+        end.other->peerFinished = true;
+        Notify(end.other->handle);
+    }
+    ends.erase(socket);
+}
+
+}  // namespace tickroom::test::detail

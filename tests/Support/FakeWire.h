@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "tests/Support/FakeNetwork.h"
+
+// What the cores of one FakeNetwork share: the part that an operating system would keep.
+// FakeWire::mutex guards everything here.
+
+namespace tickroom::test::detail {
+
+class FakeHandle;
+
+// Has the handle's core look at it in its next Poll. Null stands for a socket that no core has taken.
+void Notify(FakeHandle* handle);
+
+// One end of a connection.
+struct FakeEnd {
+    FakeHandle* handle = nullptr;
+    FakeEnd* other = nullptr;  // null before connecting, and once the other end has closed
+    NetAddress peer;
+    std::string unread;
+    bool peerFinished = false;
+    bool wasReset = false;
+};
+
+struct FakePort {
+    FakeHandle* handle = nullptr;
+    NetAddress address;
+    std::deque<NativeSocket> backlog;
+};
+
+struct FakeWire {
+    FakeWire(std::uint32_t firstSeed, const FakeOptions& chosen) : nextSeed(firstSeed * 1000), options(chosen) {}
+
+    NativeSocket OpenEnd();
+    // Throws std::system_error.
+    ListeningSocket OpenPort(const NetAddress& address);
+    // False when nobody listens there.
+    bool Link(FakeEnd& caller, const NetAddress& from, const NetAddress& to);
+    static void Reset(FakeEnd& end);
+    void Close(NativeSocket socket);
+
+    std::mutex mutex;
+    std::uint32_t nextSeed;
+    FakeOptions options;
+    std::optional<NetAddress> peerAddress;
+    bool connectsUnanswered = false;
+    bool outOfDescriptors = false;
+
+    std::map<NativeSocket, FakeEnd> ends;
+    std::map<NativeSocket, FakePort> ports;
+    std::size_t notifiedHandles = 0;
+    std::intptr_t lastSocket = 0;
+    std::uint16_t lastPort = 0;
+};
+
+std::unique_ptr<IoCore> CreateFakeCore(std::shared_ptr<FakeWire> wire);
+
+}  // namespace tickroom::test::detail
