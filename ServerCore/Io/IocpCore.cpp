@@ -6,6 +6,7 @@
 #include <mswsock.h>
 #include <ws2tcpip.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
