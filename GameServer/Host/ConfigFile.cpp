@@ -9,6 +9,7 @@
 #include "GameServer/Host/Settings.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
+#include "ServerCore/Base/Text.h"
 
 namespace tickroom {
 namespace {
@@ -35,25 +36,47 @@ std::string Apply(std::string_view key, const toml::node& value, const std::vect
                               ? value.is_string() && setting->set(value.as_string()->get())
                               : value.is_number() && setting->set(AsToml(value));
     if (accepted) return {};
-    const bool needsQuotes = setting->kind == Setting::Kind::Text && !value.is_string();
-    return fmt::format("{} must be {}{}, not {}", key, setting->expected, needsQuotes ? ", in quotes" : "",
+    return fmt::format("{} must be {}, not {}", key, setting->expected,
                        value.is_value() ? AsToml(value) : "a list or a table");
+}
+
+std::string_view LineOf(std::string_view text, std::size_t number) {
+    for (; number > 1 && text.find('\n') != std::string_view::npos; --number) text.remove_prefix(text.find('\n') + 1);
+    return text.substr(0, text.find('\n'));
+}
+
+// The usual slips, which TOML's own complaints do not explain.
+std::string Advice(std::string_view line, const std::vector<Setting>& settings) {
+    if (!IsUtf8(line)) return "; save the file as UTF-8";
+    line = line.substr(0, line.find('#'));
+    const auto has = [&](std::string_view characters) {
+        return line.find_first_of(characters) != std::string_view::npos;
+    };
+    if (has("\"") && has("\\")) return "; in double quotes \\ starts an escape, so use / or single quotes";
+
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
+    const auto setting = std::ranges::find(settings, line.substr(0, line.find_first_of(" \t=")), &Setting::key);
+    if (setting == settings.end() || has("\"'") == (setting->kind == Setting::Kind::Text)) return {};
+    return fmt::format("; write the value of {} {} quotes", setting->key, has("\"'") ? "without" : "in");
 }
 
 }  // namespace
 
 void ReadConfigFile(const std::string& path, ServerConfig& config) {
-    toml::table table;
-    try {
-        table = toml::parse(ReadWholeFile(path, kMaxConfigFileBytes));
-    } catch (const toml::parse_error& error) {
-        throw Error(fmt::format("{}:{}: {}", path, error.source().begin.line, error.description()));
-    }
-
+    const std::string text = ReadTextFile(path, kMaxConfigFileBytes);
     const std::vector<Setting> settings = SettingsOf(config);
-    for (const auto& [key, value] : table) {
-        const std::string complaint = Apply(key.str(), value, settings);
-        if (!complaint.empty()) throw Error(fmt::format("{}:{}: {}", path, key.source().begin.line, complaint));
+    const auto fault = [&](const toml::source_region& where, std::string_view complaint) {
+        const std::size_t line = where.begin.line;
+        return Error(fmt::format("{}:{}: {}{}", path, line, complaint, Advice(LineOf(text, line), settings)));
+    };
+
+    try {
+        for (const auto& [key, value] : toml::parse(text)) {
+            const std::string complaint = Apply(key.str(), value, settings);
+            if (!complaint.empty()) throw fault(key.source(), complaint);
+        }
+    } catch (const toml::parse_error& error) {
+        throw fault(error.source(), error.description());
     }
 }
 

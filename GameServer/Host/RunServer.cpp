@@ -13,11 +13,6 @@
 namespace tickroom {
 namespace {
 
-void Print(std::FILE* stream, const std::string& text) {
-    std::fputs(text.c_str(), stream);
-    std::fflush(stream);
-}
-
 void LogCounters(const Environment& env) {
     std::string line;
     for (const auto& [name, value] : env.counters.Snapshot()) {
@@ -44,7 +39,7 @@ void Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp
     if (fileLimit < config.limits.maxConnections) {
         log.Info("the limit on open files (ulimit -n) allows fewer than {} connections", fileLimit);
     }
-    Print(stdout, fmt::format("listening on {}\n", server.Address().ToString()));
+    PrintAndFlush(fmt::format("listening on {}\n", server.Address().ToString()));
 
     stopSignal.Wait();
     log.Info("stopping");
@@ -58,13 +53,13 @@ int RunServer(int argc, char** argv, const std::function<void(Server&)>& setUp) 
     try {
         const CommandLine commandLine = ParseCommandLine(Utf8Arguments(argc, argv));
         if (commandLine.answer) {
-            Print(stdout, *commandLine.answer);
+            PrintAndFlush(*commandLine.answer);
         } else {
             Serve(commandLine.config, setUp);
         }
         return 0;
     } catch (...) {
-        Print(stderr, fmt::format("error: {}\n", EscapeControls(CurrentExceptionText())));
+        fmt::print(stderr, "error: {}\n", EscapeControls(CurrentExceptionText()));
         return 1;
     }
 }

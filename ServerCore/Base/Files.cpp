@@ -84,6 +84,30 @@ std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes) {
     return contents;
 }
 
+std::string ReadTextFile(const std::string& utf8Path, std::size_t maxBytes) {
+    const std::string bytes = ReadWholeFile(utf8Path, maxBytes);
+    const bool bigEndian = bytes.starts_with("\xFE\xFF");
+    if (!bigEndian && !bytes.starts_with("\xFF\xFE")) return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+
+    std::u16string units;
+    const auto at = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
+    for (std::size_t index = 2; index + 1 < bytes.size(); index += 2) {
+        units += static_cast<char16_t>(bigEndian ? at(index) << 8 | at(index + 1) : at(index + 1) << 8 | at(index));
+    }
+    try {
+        // A path is the standard library's one converter that is not deprecated.
+        if (bytes.size() % 2 == 0) return PathToUtf8(units);
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): reported below
+    }
+    throw Error(fmt::format("{} is not valid UTF-16; save it as UTF-8", utf8Path));
+}
+
+void PrintAndFlush(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0) {
+        ThrowErrno("write to", "standard output");
+    }
+}
+
 void WriteWholeFile(const std::string& utf8Path, std::string_view contents) {
     const std::filesystem::path path = PathFromUtf8(utf8Path);
     const UniqueFile file(Open(path, "wb"));

@@ -24,6 +24,13 @@ std::vector<std::string> Utf8Arguments(int argc, char** argv);
 // Throws Error, also for a file over the limit.
 std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes);
 
+// The same for a file that people edit: it comes back as UTF-8 without a byte-order mark, also if it was UTF-16 with
+// one.
+std::string ReadTextFile(const std::string& utf8Path, std::size_t maxBytes);
+
+// Writes all of it now, or throws Error.
+void PrintAndFlush(std::string_view text);
+
 // Replaces the file's contents. Throws Error.
 void WriteWholeFile(const std::string& utf8Path, std::string_view contents);
 

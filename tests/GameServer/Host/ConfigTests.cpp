@@ -49,6 +49,13 @@ TEST_F(Config, AByteOrderMarkAndWindowsLineEndsAreRead) {
     EXPECT_EQ(Parse("\xEF\xBB\xBFport = 9\r\n# 주석\r\n").config.port, 9U);
 }
 
+TEST_F(Config, Utf16AsPowerShellWritesItIsRead) {
+    const std::u16string_view text = u"\uFEFFdata_dir = '자료🙂'\r\n";
+    const std::string_view bytes(reinterpret_cast<const char*>(text.data()), text.size() * 2);
+    EXPECT_EQ(Parse(bytes).config.dataDir, "자료🙂");
+    EXPECT_THAT([&] { Parse(bytes.substr(0, 5)); }, ThrowsMessage<Error>(HasSubstr("not valid UTF-16")));
+}
+
 TEST_F(Config, HelpListsEverySetting) {
     const std::string help = *ParseCommandLine({"--help"}).answer;
     ServerConfig config;
@@ -66,7 +73,12 @@ TEST_F(Config, AFaultInTheFileIsNamedWithItsLine) {
         {"port = 1.5", "not 1.5"},
         {"port = '80'", "not \"80\""},
         {"port = [1]", "not a list"},
-        {"host = 1", "in quotes"},
+        {"port = '80'", "port without quotes"},
+        {"host = 0.0.0.0", "host in quotes"},
+        {"backend = asio", "backend in quotes"},
+        {R"(data_dir = "C:\Users\me")", "single quotes"},
+        {R"(data_dir = "D:\tickroom")", "single quotes"},
+        {"data_dir = '~/saves'", "leading ~"},
         {"backend = 'epoll'", "one of auto, iocp, uring, asio"},
         {"idle_timeout_s = nan", "a number of seconds"},
         {"port = ", "expected value"},
