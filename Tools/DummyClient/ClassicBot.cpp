@@ -33,6 +33,7 @@ void ClassicBot::Play(TimePoint due) {
     pose_.x += kStepCm * std::cos(heading);
     pose_.y += kStepCm * std::sin(heading);
     SendMove(Self(), pose_);
+    hasMoved_ = true;
     unansweredMoves_.push_back({due, pose_.yaw});
 
     ++steps_;
@@ -50,6 +51,7 @@ void ClassicBot::CheckPatience() {
     if (stageSince_ >= tooOld) return;
     if (stage_ == Stage::LoggingIn) Fail("no answer to the login");
     if (stage_ == Stage::Entering) Fail("no answer to entering");
+    if (stage_ == Stage::Collecting) Fail("the server has the player somewhere else");
     if (stage_ == Stage::Leaving) Fail("no answer to leaving");
 }
 
@@ -64,6 +66,8 @@ void ClassicBot::WindDown() {
 
 void ClassicBot::LeaveIfAnswered() {
     if (stage_ != Stage::Collecting || !unansweredMoves_.empty() || !unansweredLines_.empty()) return;
+    // After a stall the server may cut steps, but in the end it must have the player where the bot is.
+    if (const auto own = Objects().find(Self()); hasMoved_ && (own == Objects().end() || own->second != pose_)) return;
     Begin(Stage::Leaving);
     SendLeave();
 }
@@ -109,9 +113,10 @@ void ClassicBot::OnLeft() {
 void ClassicBot::OnMoved(const ClassicObject& object) {
     if (object.id != Self()) return;
     const auto answered = std::ranges::find(unansweredMoves_, object.pose.yaw, &SentMove::yaw);
-    if (answered == unansweredMoves_.end()) return;
-    std::for_each(unansweredMoves_.begin(), answered + 1, [&](const SentMove& move) { RecordAnswer(move.due); });
-    unansweredMoves_.erase(unansweredMoves_.begin(), answered + 1);
+    if (answered != unansweredMoves_.end()) {
+        std::for_each(unansweredMoves_.begin(), answered + 1, [&](const SentMove& move) { RecordAnswer(move.due); });
+        unansweredMoves_.erase(unansweredMoves_.begin(), answered + 1);
+    }
     LeaveIfAnswered();
 }
 

@@ -51,6 +51,7 @@ private:
     Stage stage_ = Stage::Connecting;
     TimePoint stageSince_;
     Pose pose_;
+    bool hasMoved_ = false;
     std::uint64_t steps_ = 0;
     std::deque<SentMove> unansweredMoves_;
     std::deque<SentLine> unansweredLines_;

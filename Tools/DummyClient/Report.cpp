@@ -11,7 +11,8 @@ namespace tickroom {
 
 std::string Report::ToText() const {
     const LatencyHistogram& latency = tally.latency;
-    std::string text = fmt::format("connected  {} of {} clients, for {:.1f} s\n", clientsConnected, clients, seconds);
+    std::string text = fmt::format("connected  {} of {} clients, for {:.1f} s{}\n", clientsConnected, clients, seconds,
+                                   completed ? "" : " (cut short)");
     if (latency.Count() > 0) {
         text += fmt::format("latency    p50 {:.1f} ms, p99 {:.1f} ms, p99.9 {:.1f} ms, max {:.1f} ms ({} samples)\n",
                             latency.QuantileMs(0.5), latency.QuantileMs(0.99), latency.QuantileMs(0.999),
@@ -36,6 +37,7 @@ std::string Report::ToJson() const {
     set(root, "clients", clients);
     set(root, "clients_connected", clientsConnected);
     set(root, "duration_s", seconds);
+    (*root.mutable_fields())["completed"].set_bool_value(completed);
     set(root, "bytes_in_per_client_s", bytesInPerClientS);
     set(root, "packets_in_per_client_s", packetsInPerClientS);
     set(root, "errors", tally.ErrorCount());

@@ -13,11 +13,12 @@ struct Report {
     std::size_t clients = 0;
     std::size_t clientsConnected = 0;  // still playing when the measurement ended
     double seconds = 0;
+    bool completed = false;  // the whole duration was measured
     double bytesInPerClientS = 0;
     double packetsInPerClientS = 0;
     Tally tally;
 
-    bool Passed() const { return tally.errors.empty() && clientsConnected == clients; }
+    bool Passed() const { return completed && tally.errors.empty() && clientsConnected == clients; }
 
     std::string ToText() const;
     std::string ToJson() const;

@@ -65,6 +65,10 @@ void Swarm::RunDueBots(TimePoint now) {
 }
 
 void Swarm::Advance(TimePoint now) {
+    if (phase_ == Phase::Measuring)
+        clientSeconds_ += static_cast<double>(tally_.playing) * ToSeconds(now - advancedAt_);
+    advancedAt_ = now;
+
     const bool allFinished = tally_.finished == bots_.size();
     if (phase_ == Phase::RampingUp && tally_.playing + tally_.finished == options_.clients) {
         phase_ = allFinished ? Phase::Done : Phase::Measuring;
@@ -74,6 +78,7 @@ void Swarm::Advance(TimePoint now) {
         windowBytes_ = bytesReceived_.Value();
         windowPackets_ = tally_.packetsReceived;
     } else if (phase_ == Phase::Measuring && (now >= tally_.windowEnd || allFinished)) {
+        completed_ = now >= tally_.windowEnd;
         WindDown();
     } else if (phase_ == Phase::WindingDown && allFinished) {
         phase_ = Phase::Done;
@@ -97,13 +102,13 @@ void Swarm::WindDown() {
 
 Report Swarm::MakeReport() const {
     const double seconds = ToSeconds(tally_.windowEnd - tally_.windowStart);
-    const double clientSeconds = seconds * static_cast<double>(playingAtEnd_);
     const auto perClientSecond = [&](std::uint64_t total) {
-        return clientSeconds > 0 ? static_cast<double>(total) / clientSeconds : 0;
+        return clientSeconds_ > 0 ? static_cast<double>(total) / clientSeconds_ : 0;
     };
     return {.clients = options_.clients,
             .clientsConnected = playingAtEnd_,
             .seconds = seconds,
+            .completed = completed_,
             .bytesInPerClientS = perClientSecond(windowBytes_),
             .packetsInPerClientS = perClientSecond(windowPackets_),
             .tally = tally_};

@@ -66,7 +66,11 @@ private:
     // Within the window; until it ends, their values at its start.
     std::uint64_t windowBytes_ = 0;
     std::uint64_t windowPackets_ = 0;
+
+    TimePoint advancedAt_;
+    double clientSeconds_ = 0;
     std::size_t playingAtEnd_ = 0;
+    bool completed_ = false;
 };
 
 }  // namespace tickroom

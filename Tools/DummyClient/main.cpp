@@ -32,11 +32,6 @@ struct Arguments {
     std::string jsonPath;
 };
 
-void Print(const std::string& text) {
-    std::fputs(text.c_str(), stdout);
-    std::fflush(stdout);
-}
-
 // Nothing when the arguments asked only for help or the version.
 std::optional<Arguments> Parse(const std::vector<std::string>& words) {
     Arguments arguments;
@@ -76,7 +71,7 @@ void RunToEnd(Swarm& swarm, const Clock& clock, const StopSignal& stopSignal, do
     for (Swarm::Phase phase = Swarm::Phase::RampingUp; phase != Swarm::Phase::Done;) {
         const Swarm::Phase before = std::exchange(phase, swarm.Step(kSignalPeriod));
         if (phase == Swarm::Phase::Measuring && before != phase) {
-            Print(fmt::format("measuring {} clients for {} s\n", tally.playing, seconds));
+            PrintAndFlush(fmt::format("measuring {} clients for {} s\n", tally.playing, seconds));
         }
 
         const TimePoint now = clock.Now();
@@ -86,8 +81,8 @@ void RunToEnd(Swarm& swarm, const Clock& clock, const StopSignal& stopSignal, do
         }
         if (now >= progressAt) {
             progressAt = std::max(progressAt + kProgressPeriod, now);
-            Print(fmt::format("{:5.0f} s  {:6} playing  p99 {:6.1f} ms  {} errors\n", ToSeconds(now - start),
-                              tally.playing, tally.latency.QuantileMs(0.99), tally.ErrorCount()));
+            PrintAndFlush(fmt::format("{:5.0f} s  {:6} playing  p99 {:6.1f} ms  {} errors\n", ToSeconds(now - start),
+                                      tally.playing, tally.latency.QuantileMs(0.99), tally.ErrorCount()));
         }
     }
 }
@@ -120,7 +115,7 @@ bool Run(const Arguments& arguments) {
     RunToEnd(swarm, clock, stopSignal, arguments.seconds);
 
     const Report report = swarm.MakeReport();
-    Print(report.ToText());
+    PrintAndFlush(report.ToText());
     if (!arguments.jsonPath.empty()) WriteWholeFile(arguments.jsonPath, report.ToJson());
     return report.Passed();
 }

@@ -1,4 +1,5 @@
 import json
+import signal
 import socket
 import subprocess
 
@@ -47,6 +48,17 @@ def test_a_server_that_dies_fails_the_run(start_server):
         server.process.kill()
         assert "errors     4" in client.stdout.read()
     assert client.returncode == 1
+
+
+def test_ctrl_c_gives_a_summary_but_no_pass(start_server):
+    flags = command("DummyClient", "--port", start_server().port, "--clients", 4, "--duration", PATIENCE_S)
+    with subprocess.Popen(flags, stdout=subprocess.PIPE, encoding="utf-8") as client:
+        assert any("measuring" in line for line in client.stdout)
+        client.send_signal(signal.SIGINT)
+        summary = client.stdout.read()
+    assert client.returncode == 1
+    assert "cut short" in summary
+    assert "errors     0" in summary
 
 
 def test_a_bad_flag_is_one_line(tmp_path):
