@@ -1,5 +1,6 @@
 #include "GameServer/Host/ClassicModule.h"
 
+#include <algorithm>
 #include <random>
 
 #include "ClassicServerHandler.h"
@@ -11,9 +12,13 @@ namespace tickroom {
 
 void AddClassicModule(Server& server) {
     const ServerConfig& config = server.Config();
-    const PlazaOptions options{.tickPeriod = FromSeconds(1.0 / static_cast<double>(config.ticksPerSecond)),
-                               .runSpeedCmPerS = static_cast<double>(config.runSpeedCmPerS),
-                               .seed = std::random_device()()};
+    const std::size_t chatBytesPerS = config.chat.roomBytesPerSecond;
+    const PlazaOptions options{
+        .tickPeriod = FromSeconds(1.0 / static_cast<double>(config.ticksPerSecond)),
+        .runSpeedCmPerS = static_cast<double>(config.runSpeedCmPerS),
+        .seed = std::random_device()(),
+        .chatBytesPerS = static_cast<double>(chatBytesPerS),
+        .chatBurstBytes = static_cast<double>(std::min(2 * chatBytesPerS, config.limits.maxQueuedBytes / 4))};
     const auto openPlaza = [&server, options](RoomNumber number) {
         PlazaOptions own = options;
         own.seed += static_cast<std::uint32_t>(number);

@@ -1,5 +1,7 @@
 #include "GameServer/Host/ClassicPlayer.h"
 
+#include <array>
+
 #include "GameServer/Host/Server.h"
 #include "GameServer/Replication/ClassicPackets.h"
 #include "GameServer/Room/PlazaRoom.h"
@@ -7,6 +9,12 @@
 
 namespace tickroom {
 namespace {
+
+// Each jump and each visit costs everyone in the room, so they have rates of their own, well under the packet rate.
+constexpr double kJumpsPerSecond = 10;
+constexpr double kJumpBurst = 20;
+constexpr double kVisitsPerSecond = 5;
+constexpr double kVisitBurst = 5;
 
 // The session holds this through its ClassicPlayer, until it disconnects; that ends the cycle.
 class SessionViewer final : public ClassicViewer {
@@ -31,7 +39,9 @@ ClassicPlayer::ClassicPlayer(GameSession& session, std::shared_ptr<ClassicLobby>
     : session_(session),
       lobby_(std::move(lobby)),
       viewer_(std::make_shared<SessionViewer>(session)),
-      chatBudget_(ChatBudget(session.GetServer())) {}
+      chatBudget_(ChatBudget(session.GetServer())),
+      jumpBudget_(kJumpsPerSecond, kJumpBurst, Now()),
+      visitBudget_(kVisitsPerSecond, kVisitBurst, Now()) {}
 
 void ClassicPlayer::LogIn() {
     if (character_ == 0) character_ = ++lobby_->lastObjectId;
@@ -49,7 +59,12 @@ void ClassicPlayer::Enter(std::uint64_t characterIndex) {
     }
     seat_ = FindSeat();
     object_ = ++lobby_->lastObjectId;
-    Plaza().DoEssential(&PlazaRoom::Enter, object_, fmt::format("Guest{}", session_.Id()), viewer_);
+    const std::string name = fmt::format("Guest{}", session_.Id());
+    if (visitBudget_.TryTake(Now())) {
+        Plaza().DoEssential(&PlazaRoom::Enter, object_, name, viewer_);
+    } else {
+        delayedEntry_ = Plaza().DoTimer(FromSeconds(1 / kVisitsPerSecond), &PlazaRoom::Enter, object_, name, viewer_);
+    }
 }
 
 std::shared_ptr<Seat> ClassicPlayer::FindSeat() {
@@ -69,7 +84,16 @@ std::shared_ptr<Seat> ClassicPlayer::FindSeat() {
 void ClassicPlayer::Leave() {
     if (!seat_) return;
     PlazaRoom& plaza = Plaza();
-    plaza.DoEssential([&plaza, object = object_, heldUntilLeft = seat_] { plaza.Leave(object); });
+    if (delayedEntry_.Cancel()) {
+        // The room never saw this visit. The answer goes through it all the same, to stay behind the last one's
+        // packets.
+        plaza.DoEssential([viewer = viewer_, heldUntilLeft = seat_] {
+            viewer->Enqueue(std::array{classic::Left()});
+            viewer->Flush();
+        });
+    } else {
+        plaza.DoEssential([&plaza, object = object_, heldUntilLeft = seat_] { plaza.Leave(object); });
+    }
     seat_.reset();
 }
 
@@ -79,7 +103,12 @@ void ClassicPlayer::Move(ObjectId object, const Pose& pose) {
 }
 
 void ClassicPlayer::Jump() {
-    if (seat_) Plaza().DoLazily(&PlazaRoom::Jump, object_);
+    if (!seat_) return;
+    if (jumpBudget_.TryTake(Now())) {
+        Plaza().DoLazily(&PlazaRoom::Jump, object_);
+    } else {
+        session_.GetServer().Env().counters["jumps.too_fast"].Add();
+    }
 }
 
 void ClassicPlayer::Chat(const std::string& text) {
@@ -87,17 +116,21 @@ void ClassicPlayer::Chat(const std::string& text) {
     const Server& server = session_.GetServer();
     const auto refuse = [&](std::string_view counter, std::string_view why) {
         server.Env().counters[counter].Add();
-        session_.Notify(fmt::format("Your line was not sent: {}.", why));
+        session_.Send(classic::LineRefused(why));
     };
 
     const std::size_t maxCharacters = server.Config().chat.maxCharacters;
     if (CountCharacters(text) > maxCharacters) {
         refuse("chat.too_long", fmt::format("it has more than {} characters", maxCharacters));
-    } else if (!chatBudget_.TryTake(server.Env().clock.Now())) {
+    } else if (!chatBudget_.TryTake(Now())) {
         refuse("chat.too_fast", "you are chatting too fast");
     } else if (!Plaza().DoLazily(&PlazaRoom::Chat, object_, text)) {
         refuse("chat.room_busy", "the room is too busy");
     }
+}
+
+TimePoint ClassicPlayer::Now() const {
+    return session_.GetServer().Env().clock.Now();
 }
 
 PlazaRoom& ClassicPlayer::Plaza() const {

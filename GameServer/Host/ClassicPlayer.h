@@ -8,6 +8,7 @@
 #include "GameServer/Replication/ClassicViewer.h"
 #include "GameServer/Room/RoomPool.h"
 #include "ServerCore/Base/TokenBucket.h"
+#include "ServerCore/Job/TimerHandle.h"
 
 namespace tickroom {
 
@@ -37,11 +38,15 @@ public:
 private:
     std::shared_ptr<Seat> FindSeat();
     PlazaRoom& Plaza() const;
+    TimePoint Now() const;
 
     GameSession& session_;
     const std::shared_ptr<ClassicLobby> lobby_;
     const std::shared_ptr<ClassicViewer> viewer_;
     TokenBucket chatBudget_;
+    TokenBucket jumpBudget_;
+    TokenBucket visitBudget_;
+    TimerHandle delayedEntry_;
 
     ObjectId character_ = 0;  // 0 until the login
     ObjectId object_ = 0;     // new for each visit

@@ -14,6 +14,8 @@ struct ChatLimits {
     // For each player. 0: off.
     std::size_t linesPerSecond = 4;
     std::size_t burst = 20;
+    // For all the speakers of one room together.
+    std::size_t roomBytesPerSecond = 65'536;
 };
 
 // One for each processor, and at least the two that keep a slow room from delaying the others.

@@ -29,14 +29,15 @@ std::optional<Number> ParseBetween(std::string_view text, Number lowest, Number 
 
 Setting Text(std::string_view key, std::string& field, std::string_view help) {
     const auto set = [&field](std::string_view text) {
-        if (text.empty() || EscapeControls(text) != text) return false;
+        // Only a shell would expand a ~.
+        if (text.empty() || text.starts_with('~') || EscapeControls(text) != text) return false;
         field = text;
         return true;
     };
     return {key,
             help,
             Setting::Kind::Text,
-            "UTF-8 text that is not empty and has no control characters",
+            "some UTF-8 text without control characters or a leading ~",
             [&field] { return field; },
             set};
 }
@@ -124,10 +125,12 @@ std::vector<Setting> SettingsOf(ServerConfig& config) {
         Count("max_packet_burst", limits.packetBurst, 1, kMillion, "Packets that one client may send at once"),
         Count("max_queued_bytes", limits.maxQueuedBytes, kMaxFrameBytes, std::size_t{1} << 30,
               "Bytes that may wait for one client before it is closed"),
-        // At four bytes a character, the longest line still fits in a frame.
-        Count("max_chat_length", config.chat.maxCharacters, 1, 16'000, "Characters in one chat line"),
+        // An escaped character takes six bytes, and the longest line must still fit in a frame.
+        Count("max_chat_length", config.chat.maxCharacters, 1, 10'000, "Characters in one chat line"),
         Count("max_chat_per_second", config.chat.linesPerSecond, 0, kMillion, "Chat lines from one player; 0: off"),
         Count("max_chat_burst", config.chat.burst, 1, kMillion, "Chat lines that one player may send at once"),
+        Count("max_room_chat_bytes_per_second", config.chat.roomBytesPerSecond, 1, std::size_t{1} << 30,
+              "Chat from all the players of one room"),
     };
 }
 

@@ -86,6 +86,10 @@ SendBuffer SystemLine(std::string_view line) {
     return Line(0, Protocol::CHAT_TYPE_SYSTEM, line);
 }
 
+SendBuffer LineRefused(std::string_view why) {
+    return SystemLine("Your line was not sent: " + std::string(why) + ".");
+}
+
 SendBuffer Spawns(std::span<const ClassicObject> objects) {
     return InFrames<Protocol::S2C_SPAWN>(objects, kEntriesPerFrame, [](auto& packet, auto part) {
         packet.clear_players();

@@ -17,6 +17,7 @@ SendBuffer Left();
 SendBuffer Jump(ObjectId player);
 SendBuffer Chat(ObjectId speaker, std::string_view line);
 SendBuffer SystemLine(std::string_view line);
+SendBuffer LineRefused(std::string_view why);
 
 // Each of these is one buffer with as many frames as the list needs: none for an empty list.
 SendBuffer Spawns(std::span<const ClassicObject> objects);

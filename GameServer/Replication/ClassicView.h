@@ -19,6 +19,7 @@ public:
 
     void Move(const ClassicObject& player);
     void Jump(ObjectId player);
+    void Tell(ObjectId player, const SendBuffer& frames) { members_.at(player).outbox.push_back(frames); }
     void Broadcast(const SendBuffer& frames) { BroadcastExcept(0, frames); }
 
     void Flush();

@@ -5,6 +5,8 @@
 #include "GameServer/Replication/ClassicPackets.h"
 #include "GameServer/Room/PlazaMovement.h"
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Text.h"
+#include "ServerCore/Job/JobSystem.h"
 
 namespace tickroom {
 namespace {
@@ -34,7 +36,12 @@ private:
 }  // namespace
 
 PlazaRoom::PlazaRoom(JobSystem& jobs, std::string name, const PlazaOptions& options, ChatRecorder& chat)
-    : Room(jobs, std::move(name), options.tickPeriod), chat_(chat), random_(options.seed) {
+    : Room(jobs, std::move(name), options.tickPeriod),
+      options_(options),
+      chat_(chat),
+      linesRefused_(jobs.Env().counters["chat.room_busy"]),
+      chatBudgetBytes_(options.chatBurstBytes),
+      random_(options.seed) {
     Systems().Add<FollowReports>({.name = "FollowReports", .layer = 0}, options.runSpeedCmPerS);
     Systems().Add<RelayMoves>({.name = "RelayMoves", .layer = 1}, view_);
 }
@@ -67,9 +74,23 @@ void PlazaRoom::Jump(ObjectId player) {
 void PlazaRoom::Chat(ObjectId player, const std::string& text) {
     const Entity entity = Find(player);
     if (!entity) return;
+    if (chatBudgetBytes_ <= 0) {
+        linesRefused_.Add();
+        view_.Tell(player, classic::LineRefused("the room is too busy"));
+        return;
+    }
+    // The client shows the line alone, so a line break in it could pass for another speaker.
     const std::string& name = GetWorld().Get<const Player>(entity).name;
-    view_.Broadcast(classic::Chat(player, fmt::format("{}: {}", name, text)));
+    const SendBuffer line = classic::Chat(player, fmt::format("{}: {}", name, EscapeControls(text)));
+    chatBudgetBytes_ -= static_cast<double>(line.Size());
+    view_.Broadcast(line);
     chat_.Record(Name(), name, text);
+}
+
+void PlazaRoom::SendUpdates() {
+    view_.Flush();
+    const double earnedBytes = options_.chatBytesPerS * ToSeconds(options_.tickPeriod);
+    chatBudgetBytes_ = std::min(chatBudgetBytes_ + earnedBytes, options_.chatBurstBytes);
 }
 
 Entity PlazaRoom::Find(ObjectId player) const {

@@ -14,6 +14,9 @@ struct PlazaOptions {
     Duration tickPeriod = std::chrono::milliseconds(50);
     double runSpeedCmPerS = 500;
     std::uint32_t seed = 0;  // for spawn points
+    // Every line goes to every client, so together the speakers could send more than a client may have waiting.
+    double chatBytesPerS = 65'536;
+    double chatBurstBytes = 131'072;
 };
 
 // The room of classic clients: no walls, and everyone sees everyone.
@@ -34,12 +37,15 @@ public:
     void Chat(ObjectId player, const std::string& text);
 
 private:
-    void SendUpdates() override { view_.Flush(); }
+    void SendUpdates() override;
 
     Entity Find(ObjectId player) const;
     Pose PickSpawnPoint();
 
+    const PlazaOptions options_;
     ChatRecorder& chat_;
+    Counter& linesRefused_;
+    double chatBudgetBytes_;  // one line may overdraw it
     std::minstd_rand random_;
     ClassicView view_;
     std::unordered_map<ObjectId, Entity> players_;

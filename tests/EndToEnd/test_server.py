@@ -56,7 +56,7 @@ def test_clients_that_never_read_are_closed_and_the_others_notice_nothing(start_
     deaf = 200
     server = start_server(
         *("--backend", backend, "--plaza-capacity", deaf + 1, "--tick-rate", 100, "--max-queued-bytes", 200_000),
-        *("--max-chat-length", 16_000, "--max-chat-per-second", 0),
+        *("--max-chat-length", 10_000, "--max-chat-per-second", 0, "--max-room-chat-bytes-per-second", 10**8),
     )
     talker = join(server)
     talker.next("S2C_ENTER_GAME")
@@ -66,8 +66,8 @@ def test_clients_that_never_read_are_closed_and_the_others_notice_nothing(start_
         talker.next("S2C_SPAWN")
 
     despawned = 0
-    for number in range(200):
-        text = f"{number:>16000}"
+    for number in range(400):
+        text = f"{number:>10000}"
         talker.send("C2S_CHAT", msg=text)
         for name, packet in talker.packets():
             despawned += name == "S2C_DESPAWN"

@@ -118,6 +118,41 @@ TEST_F(ClassicServer, ChatIsLimitedInCharactersAndRateAndTheSpeakerIsTold) {
     EXPECT_THAT(client.playerLines.back(), EndsWith("d"));
 }
 
+TEST_F(ClassicServer, ManySpeakersTogetherCannotOverflowAListener) {
+    config.chat.maxCharacters = 10'000;
+    Start();
+    const SocketClient& listener = Join();
+    for (int count = 0; count < 8; ++count) Join();
+    for (const auto& speaker : std::span(clients).subspan(1)) {
+        for (int line = 0; line < 20; ++line) speaker->SendChat(std::string(10'000, 'x'));
+    }
+    Tick();
+    EXPECT_EQ(listener.closed, std::nullopt);
+    EXPECT_EQ(listener.playerLines.size() + counters["chat.room_busy"].Value(), 160U);
+    EXPECT_THAT(clients.back()->systemLines, Contains(HasSubstr("too busy")));
+
+    for (int tick = 0; tick < 5; ++tick) Tick();
+    clients.back()->SendChat("calm again");
+    Tick();
+    EXPECT_THAT(listener.playerLines.back(), EndsWith("calm again"));
+}
+
+TEST_F(ClassicServer, JumpingAndReturningWithoutPauseCostTheOthersLittle) {
+    Start();
+    const SocketClient& witness = Join();
+    SocketClient& pest = Join();
+    for (int count = 0; count < 300; ++count) pest.SendJump();
+    for (int count = 0; count < 300; ++count) {
+        pest.SendLeave();
+        pest.SendEnter();
+    }
+    for (int tick = 0; tick < 5; ++tick) Tick();
+    EXPECT_THAT(witness.jumps, SizeIs(20));
+    EXPECT_THAT(witness.systemLines, SizeIs(testing::Le(12U)));
+    EXPECT_EQ(pest.leaves, 300);
+    EXPECT_THAT(pest.Objects(), UnorderedElementsAre(Key(pest.Self()), Key(witness.Self())));
+}
+
 TEST_F(ClassicServer, OnlyThoseWhoNeverLogInMeetTheLoginDeadline) {
     Start();
     const SocketClient& player = Join();
@@ -197,7 +232,7 @@ TEST_F(ClassicServer, RandomVisitsLeaveEveryPictureTrue) {
         }
     }
     for (const auto& client : clients) client->SendEnter();
-    Tick();
+    for (int tick = 0; tick < 5; ++tick) Tick();
 
     for (const auto& client : clients) {
         ASSERT_THAT(client->Objects(), SizeIs(testing::Le(3U)));

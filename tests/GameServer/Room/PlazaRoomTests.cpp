@@ -171,6 +171,12 @@ TEST_F(Plaza, AJumpGoesToTheOthersAndChatToEveryoneAndTheLog) {
     EXPECT_THAT(recorded, ElementsAre("plaza|P1|안녕 {}"));
 }
 
+TEST_F(Plaza, ALineCannotPassForTwo) {
+    room->DoAsync(&PlazaRoom::Chat, 1, "hi\nP2: I give up");
+    Tick();
+    EXPECT_THAT(b->playerLines, ElementsAre("P1: hi\\nP2: I give up"));
+}
+
 TEST_F(Plaza, ALeaverIsDespawnedAndKeepsItsOwnPicture) {
     Move(1, {});
     room->DoAsync(&PlazaRoom::Chat, 1, "bye");
