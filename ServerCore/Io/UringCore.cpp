@@ -90,6 +90,7 @@ public:
             __kernel_timespec wait{seconds.count(), std::chrono::nanoseconds(timeout - seconds).count()};
             Check(io_uring_submit_and_wait_timeout(&ring_, &next, 1, &wait, nullptr));
         }
+        CollectTheRest();
 
         const unsigned ready = io_uring_cq_ready(&ring_);
         for (unsigned done = 0; done < ready && io_uring_peek_cqe(&ring_, &next) == 0; ++done) {
@@ -103,6 +104,18 @@ public:
     }
 
 private:
+    // Newer kernels do only 20 pieces of deferred work in one call. Stopping there would make a crowd look like a
+    // trickle, which the loop answers with a pause. A call that adds few completions has found the end.
+    void CollectTheRest() {
+        constexpr unsigned kFew = 10;
+        unsigned before = 0;
+        for (unsigned ready = io_uring_cq_ready(&ring_); ready - before >= kFew && ready < kSubmissionEntries;
+             ready = io_uring_cq_ready(&ring_)) {
+            before = ready;
+            Check(io_uring_get_events(&ring_));
+        }
+    }
+
     void Enable() {
         if (enabled_) return;
         // liburing 2.3 declares io_uring_enable_rings but does not export it.
@@ -208,11 +221,8 @@ public:
     }
 
     void StartReceiving() override {
-        Start(receive_, [&](io_uring_sqe* entry) {
-            io_uring_prep_recv_multishot(entry, descriptor_, nullptr, 0, 0);
-            entry->flags |= IOSQE_BUFFER_SELECT;
-            entry->buf_group = kBufferGroup;
-        });
+        Receive();
+        Start(hangUp_, [&](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, descriptor_, POLLHUP | POLLERR); });
     }
 
     void Send(std::span<const ConstBytes> buffers) override {
@@ -241,9 +251,21 @@ private:
         core_.GetRing().Queue(&operation, prepare);
     }
 
+    void Receive() {
+        Start(receive_, [&](io_uring_sqe* entry) {
+            if (hungUp_) {
+                io_uring_prep_recv(entry, descriptor_, nullptr, kSharedBufferBytes, 0);
+            } else {
+                io_uring_prep_recv_multishot(entry, descriptor_, nullptr, 0, 0);
+            }
+            entry->flags |= IOSQE_BUFFER_SELECT;
+            entry->buf_group = kBufferGroup;
+        });
+    }
+
     // Closing the descriptor would not do: a pending operation holds the socket open.
     void CancelPending() override {
-        for (Operation* operation : {&connect_, &receive_, &send_}) core_.GetRing().Cancel(*operation);
+        for (Operation* operation : {&connect_, &receive_, &hangUp_, &send_}) core_.GetRing().Cancel(*operation);
     }
 
     void OnConnect(const io_uring_cqe& completion) {
@@ -257,12 +279,21 @@ private:
             core_.Buffers().GiveBack(id);
         }
         if (!IsLast(completion) || !Ended()) return;
-        // The shared buffers ran out or the completion queue overflowed. Both have room again by the next submission.
-        if (completion.res > 0 || completion.res == -ENOBUFS) {
-            StartReceiving();
+        // The shared buffers ran out or the completion queue overflowed, and both have room again by the next
+        // submission; or OnHangUp has asked for plain receives.
+        if (completion.res > 0 || completion.res == -ENOBUFS || completion.res == -ECANCELED) {
+            Receive();
         } else {
             Events().OnReceiveEnded(ToError(completion.res));
         }
+    }
+
+    // A multishot receive that finds a reset right behind data reads the data, and then waits for good. So hang-ups are
+    // watched for separately, and after one the rest is read with plain receives, which do reach the error.
+    void OnHangUp(const io_uring_cqe& /*completion*/) {
+        if (!Ended()) return;
+        hungUp_ = true;
+        core_.GetRing().Cancel(receive_);
     }
 
     void OnSend(const io_uring_cqe& completion) {
@@ -272,11 +303,13 @@ private:
     UringCore& core_;
     const int descriptor_;
     Operation receive_ = Operation::For<&UringSocket::OnReceive>(this);
+    Operation hangUp_ = Operation::For<&UringSocket::OnHangUp>(this);
     Operation send_ = Operation::For<&UringSocket::OnSend>(this);
     Operation connect_ = Operation::For<&UringSocket::OnConnect>(this);
     std::vector<iovec> gathered_;
     msghdr message_{};
     NetAddress::Native peer_;
+    bool hungUp_ = false;
 };
 
 class UringAcceptor final : public IoAcceptor {
