@@ -19,8 +19,9 @@ using BoostError = boost::system::error_code;
 using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 using Acceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_type>;
 
-// A peer that never stops sending keeps one handler always ready, so a batch needs an end.
+// A peer that never stops sending keeps one handler always ready, so a batch needs an end. Sends wait for it.
 constexpr std::size_t kMaxCompletionsPerPoll = 4096;
+constexpr std::size_t kMaxReceivedBytesPerPoll = std::size_t{2} * 1024 * 1024;
 
 std::error_code ToError(const BoostError& error) {
     return error ? std::error_code(error.value(), std::system_category()) : std::error_code();
@@ -48,8 +49,8 @@ AsioObject Wrap(asio::io_context& context, NativeSocket socket) {
 
 class AsioSocket final : public IoSocket {
 public:
-    AsioSocket(IoCore& core, Socket socket, std::shared_ptr<SocketEvents> owner)
-        : IoSocket(core, std::move(owner)), socket_(std::move(socket)) {
+    AsioSocket(IoCore& core, Socket socket, std::size_t& batchBytes, std::shared_ptr<SocketEvents> owner)
+        : IoSocket(core, std::move(owner)), socket_(std::move(socket)), batchBytes_(batchBytes) {
         posix::TuneConnection(socket_.native_handle());
     }
 
@@ -88,6 +89,7 @@ private:
     }
 
     void OnReceive(const BoostError& error, std::size_t size) {
+        batchBytes_ += size;
         if (!Ended()) return;
         if (error) {
             Events().OnReceiveEnded(error == asio::error::eof ? std::error_code() : ToError(error));
@@ -100,6 +102,7 @@ private:
     }
 
     Socket socket_;
+    std::size_t& batchBytes_;  // the core's
     ReadBuffer buffer_;
     std::vector<asio::const_buffer> gathered_;
 };
@@ -137,6 +140,9 @@ private:
 
 class AsioCore final : public PosixCore {
 public:
+    // Asio opens its epoll descriptors with the first socket. Left until then, a failure would end the I/O thread.
+    AsioCore() { const Socket first(context_); }
+
     std::string_view Name() const override { return "asio"; }
     void Wake() override {
         asio::post(context_, [] {});
@@ -147,25 +153,31 @@ public:
     }
 
     IoSocket& Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> owner) override {
-        return *new AsioSocket(*this, Wrap<Socket>(context_, socket), std::move(owner));
+        return *new AsioSocket(*this, Wrap<Socket>(context_, socket), batchBytes_, std::move(owner));
     }
 
     IoSocket& Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) override {
-        auto* socket = new AsioSocket(*this, Wrap<Socket>(context_, posix::OpenSocket(address)), std::move(owner));
+        auto* socket =
+            new AsioSocket(*this, Wrap<Socket>(context_, posix::OpenSocket(address)), batchBytes_, std::move(owner));
         socket->Connect(address);
         return *socket;
     }
 
 private:
     std::size_t Complete(Duration timeout) override {
+        batchBytes_ = 0;
         std::size_t completions = timeout == Duration::zero() ? 0 : context_.run_one_for(timeout);
-        while (completions < kMaxCompletionsPerPoll && context_.poll_one() != 0) ++completions;
+        while (completions < kMaxCompletionsPerPoll && batchBytes_ < kMaxReceivedBytesPerPoll &&
+               context_.poll_one() != 0) {
+            ++completions;
+        }
         return completions;
     }
 
     // One thread does all I/O; only the scheduler's lock remains, for Wake.
     asio::io_context context_{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
     asio::executor_work_guard<asio::io_context::executor_type> neverOutOfWork_{context_.get_executor()};
+    std::size_t batchBytes_ = 0;  // received in the current Poll
 };
 
 }  // namespace
