@@ -17,6 +17,8 @@ struct detail::Timer : TimerWheel::Entry {
     Duration period{};
     std::uint32_t maxCatchUp = 0;
     std::atomic<bool> ended = false;
+    // False once it has left the wheel. A timer that waits in its queue can outlive its owner, so Cancel looks first.
+    std::atomic<bool> mayBeInWheel = false;
 
     // Guarded by the owner's mutex.
     std::uint64_t arming = 0;
@@ -53,7 +55,7 @@ private:
 bool TimerHandle::Cancel() {
     const std::shared_ptr<detail::Timer> timer = timer_.lock();
     if (!timer || timer->ended.exchange(true)) return false;
-    timer->owner->Disarm(*timer);
+    if (timer->mayBeInWheel) timer->owner->Disarm(*timer);
     return true;
 }
 
@@ -98,6 +100,10 @@ void JobTimer::Arm(TimerPtr timer) {
     if (timer->arming == 0 && wheel_.Size() >= kMaxPending) {
         throw Error(fmt::format("cannot start a timer: {} are pending, which is the limit", kMaxPending));
     }
+
+    // Set first and look again, so that a Cancel either is seen here or sees the flag.
+    timer->mayBeInWheel = true;
+    if (timer->ended) return;
 
     detail::Timer& entry = *timer;
     entry.due = due;
@@ -144,7 +150,11 @@ std::vector<JobTimer::TimerPtr> JobTimer::TakeDue(TimerWheel::Tick tick) {
 
     std::vector<TimerPtr> due;
     due.reserve(expired_.size());
-    for (TimerWheel::Entry* entry : expired_) due.push_back(std::move(static_cast<detail::Timer*>(entry)->heldByWheel));
+    for (TimerWheel::Entry* entry : expired_) {
+        auto& timer = static_cast<detail::Timer&>(*entry);
+        timer.mayBeInWheel = false;
+        due.push_back(std::move(timer.heldByWheel));
+    }
     std::sort(due.begin(), due.end(), [](const TimerPtr& a, const TimerPtr& b) {
         return a->deadline != b->deadline ? a->deadline < b->deadline : a->arming < b->arming;
     });
