@@ -27,7 +27,9 @@ bool IoHandle::Ended() {
 }
 
 std::size_t IoCore::Poll(Duration timeout) {
-    std::size_t completions = Complete(finished_.empty() ? std::max(timeout, Duration::zero()) : Duration::zero());
+    // Back ends add the timeout to the time now or narrow it, and neither may overflow.
+    const Duration longest = finished_.empty() ? std::chrono::hours(1) : Duration::zero();
+    std::size_t completions = Complete(std::clamp(timeout, Duration::zero(), longest));
     for (; !finished_.empty(); ++completions) {
         const std::shared_ptr<HandleEvents> owner = std::move(finished_.back()->owner_);
         finished_.pop_back();

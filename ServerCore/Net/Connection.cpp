@@ -58,17 +58,20 @@ void Connection::Flush() {
 }
 
 void Connection::RequestClose(CloseReason reason, std::string detail) {
-    RecordClose(reason, std::move(detail));
+    {
+        const std::lock_guard lock(mutex_);
+        if (RecordCloseLocked(reason, std::move(detail))) ScheduleLocked();
+    }
     Flush();
 }
 
-void Connection::RecordClose(CloseReason reason, std::string detail) {
-    const std::lock_guard lock(mutex_);
-    if (closeRequested_) return;
+// False when an earlier reason stands.
+bool Connection::RecordCloseLocked(CloseReason reason, std::string detail) {
+    if (closeRequested_) return false;
     closeReason_ = reason;
     closeDetail_ = std::move(detail);
     closeRequested_ = true;
-    ScheduleLocked();
+    return true;
 }
 
 void Connection::ScheduleLocked() {
@@ -219,7 +222,10 @@ void Connection::OnStop(IoLoop::StopMode mode) {
 
 // Ends the connection without draining. An earlier reason stands.
 void Connection::Fail(CloseReason reason, std::string detail) {
-    RecordClose(reason, std::move(detail));
+    {
+        const std::lock_guard lock(mutex_);
+        RecordCloseLocked(reason, std::move(detail));
+    }
     if (state_ != State::Draining) ReportDisconnect();
     if (!socket_) {
         OnClosed();

@@ -49,7 +49,7 @@ private:
     enum class State { New, Connecting, Open, Draining, Closing, Closed };
 
     std::shared_ptr<Connection> Shared();
-    void RecordClose(CloseReason reason, std::string detail);
+    bool RecordCloseLocked(CloseReason reason, std::string detail);
     void ScheduleLocked();
 
     void Start(std::optional<NativeSocket> accepted);

@@ -1,5 +1,6 @@
 #include "ServerCore/Net/Network.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "ServerCore/Base/Error.h"
@@ -23,6 +24,8 @@ Network::~Network() {
 
 void Network::Start() {
     if (threads_ || stopped_) throw Error("a network starts only once");
+    // A core belongs to the first thread that polls it.
+    if (turned_) throw Error("a network that has been turned by hand cannot be started");
     threads_ = std::make_unique<ThreadManager>();
     for (std::size_t index = 0; index < loops_.size(); ++index) {
         threads_->Launch(fmt::format("io-{}", index), [&loop = *loops_[index]] {
@@ -34,12 +37,14 @@ void Network::Start() {
 
 void Network::Turn(Duration maxWait) {
     if (threads_) throw Error("Turn is for a network that was not started");
+    turned_ = true;
     for (const std::unique_ptr<IoLoop>& loop : loops_) loop->Turn(maxWait);
 }
 
 void Network::Stop(Duration grace) {
     if (std::exchange(stopped_, true)) return;
-    const TimePoint abortAt = std::chrono::steady_clock::now() + grace;
+    const TimePoint now = std::chrono::steady_clock::now();
+    const TimePoint abortAt = now + std::min(grace, TimePoint::max() - now);
     for (const std::unique_ptr<IoLoop>& loop : loops_) loop->RequestStop(abortAt);
     if (threads_) {
         threads_->Join();

@@ -59,6 +59,7 @@ private:
     std::atomic<std::size_t> nextLoop_ = 0;
     std::atomic<std::uint64_t> lastSessionId_ = 0;
     std::unique_ptr<ThreadManager> threads_;  // null until Start
+    bool turned_ = false;
     bool stopped_ = false;
 };
 

@@ -46,6 +46,7 @@ std::shared_ptr<Session> Service::CreateSession(const NetAddress& peer) {
     try {
         std::shared_ptr<Session> session = factory_();
         if (!session) throw Error("the session factory returned null");
+        if (session->connection_) throw Error("the session factory returned a session that has been used before");
         return session;
     } catch (...) {
         Release(peer);

@@ -14,7 +14,8 @@ class Connection;
 
 // One connection, the same on every back end. Derive from it, and have a Service's factory create it.
 //
-// Public functions may be called from any thread, from when the factory has returned until the Network is destroyed.
+// Public functions may be called from any thread, from OnConnected or the return of ClientService::Connect until the
+// Network is destroyed; so share a session with other threads from there, not from the factory.
 // The callbacks all run on one I/O thread, which other sessions share: hand slow work to a JobQueue. One that throws
 // costs this session its connection.
 class Session : public std::enable_shared_from_this<Session> {
@@ -33,8 +34,8 @@ public:
     bool Enqueue(std::span<const SendBuffer> buffers);
     void Flush();
 
-    // What was sent before still arrives, unless the peer has not read it by the close timeout. The first reason
-    // stands.
+    // What was sent before still arrives, unless the peer has not read it by the close timeout. A connection that
+    // is still being made is given up. The first reason stands.
     void Disconnect(CloseReason reason, std::string detail = {});
 
     // Ends the login deadline.
@@ -57,6 +58,7 @@ protected:
 private:
     friend class Connection;
     friend class PacketSession;
+    friend class Service;
 
     Connection& GetConnection() const;
 
