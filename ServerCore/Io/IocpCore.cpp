@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 #include <utility>
 
 #include "ServerCore/Io/ReadBuffer.h"
@@ -19,8 +20,33 @@ namespace {
 constexpr std::size_t kPostedAccepts = 32;
 constexpr ULONG kMaxCompletionsPerPoll = 512;
 
+// Windows words these at length and in the local code page, and Wine has no words for some.
+class WinsockCategory final : public std::error_category {
+public:
+    const char* name() const noexcept override { return "winsock"; }
+
+    std::string message(int code) const override {
+        switch (code) {
+            case WSAEACCES: return "Permission denied";
+            case WSAEADDRINUSE: return "Address already in use";
+            case WSAEADDRNOTAVAIL: return "Cannot assign requested address";
+            case WSAEAFNOSUPPORT: return "Address family not supported";
+            case WSAECONNABORTED: return "Connection aborted";
+            case WSAECONNREFUSED: return "Connection refused";
+            case WSAECONNRESET: return "Connection reset by peer";
+            case WSAEHOSTUNREACH: return "No route to host";
+            case WSAEMFILE: return "Too many open sockets";
+            case WSAENETUNREACH: return "Network is unreachable";
+            case WSAENOBUFS: return "No buffer space available";
+            case WSAETIMEDOUT: return "Connection timed out";
+            default: return std::system_category().message(code) + " (error " + std::to_string(code) + ")";
+        }
+    }
+};
+
 std::error_code ToError(DWORD code) {
-    return {static_cast<int>(code), std::system_category()};
+    static const WinsockCategory kCategory;
+    return {static_cast<int>(code), kCategory};
 }
 
 [[noreturn]] void ThrowLastError() {
@@ -319,8 +345,10 @@ private:
         if (!resting_ && !IsClosing() && !accept.posted) Post(accept);
     }
 
+    // Wine says WSAENOTCONN for a peer that reset while it waited in the backlog.
     static bool PeerGaveUp(DWORD error) {
-        return error == WSAECONNRESET || error == WSAECONNABORTED || error == ERROR_NETNAME_DELETED;
+        return error == WSAECONNRESET || error == WSAENOTCONN || error == WSAECONNABORTED ||
+               error == ERROR_NETNAME_DELETED;
     }
 
     NetAddress PeerOf(Accept& accept) const {

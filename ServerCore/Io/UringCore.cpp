@@ -288,7 +288,7 @@ private:
         }
     }
 
-    // A multishot receive that finds a reset right behind data reads the data, and then waits for good. So hang-ups are
+    // A multishot receive that finds a reset behind much data reads the data, and then waits for good. So hang-ups are
     // watched for separately, and after one the rest is read with plain receives, which do reach the error.
     void OnHangUp(const io_uring_cqe& /*completion*/) {
         if (!Ended()) return;
