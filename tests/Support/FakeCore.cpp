@@ -226,9 +226,9 @@ private:
 
         std::error_code error;
         if (fake_.Draw(wire_.options.failureChance)) {
-            error = std::make_error_code(std::errc::network_unreachable);
+            error = FakeError(std::errc::network_unreachable);
         } else if (!wire_.Link(end_, call.from, call.to)) {
-            error = std::make_error_code(std::errc::connection_refused);
+            error = FakeError(std::errc::connection_refused);
         }
         Deliver(lock, [&] { Events().OnConnectCompleted(error); });
         return 1;
@@ -282,7 +282,7 @@ private:
     }
 
     std::error_code ResetError() const {
-        return end_.wasReset ? std::make_error_code(std::errc::connection_reset) : std::error_code();
+        return end_.wasReset ? FakeError(std::errc::connection_reset) : std::error_code();
     }
 
     FakeEnd& end_;
@@ -325,7 +325,7 @@ private:
         if (!accepting_ || (port_.backlog.empty() && !IsClosing())) return 0;
         if (IsClosing() || wire_.outOfDescriptors) {
             accepting_ = false;
-            const std::error_code error = std::make_error_code(std::errc::too_many_files_open);
+            const std::error_code error = FakeError(std::errc::too_many_files_open);
             if (Ended()) Deliver(lock, [&] { Events().OnAcceptFailed(error); });
             return 1;
         }
@@ -354,14 +354,14 @@ IoSocket& FakeCore::Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> own
     const Lock lock = Enter();
     if (Draw(wire_->options.failureChance)) {
         wire_->Close(socket);
-        throw std::system_error(std::make_error_code(std::errc::not_enough_memory));
+        throw std::system_error(FakeError(std::errc::not_enough_memory));
     }
     return *new FakeSocket(*this, socket, std::move(owner));
 }
 
 IoSocket& FakeCore::Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) {
     const Lock lock = Enter();
-    if (wire_->outOfDescriptors) throw std::system_error(std::make_error_code(std::errc::too_many_files_open));
+    if (wire_->outOfDescriptors) throw std::system_error(FakeError(std::errc::too_many_files_open));
     auto* socket = new FakeSocket(*this, wire_->OpenEnd(), std::move(owner));
     socket->Connect(address);
     return *socket;

@@ -20,7 +20,27 @@ std::uint16_t NextPort(std::uint16_t& last) {
     return last = static_cast<std::uint16_t>((last + 1) | 0x8000);
 }
 
+class FakeCategory final : public std::error_category {
+public:
+    const char* name() const noexcept override { return "fake"; }
+
+    std::string message(int code) const override {
+        switch (static_cast<std::errc>(code)) {
+            case std::errc::address_in_use: return "Address already in use";
+            case std::errc::connection_refused: return "Connection refused";
+            case std::errc::connection_reset: return "Connection reset by peer";
+            case std::errc::network_unreachable: return "Network is unreachable";
+            default: return std::generic_category().message(code);
+        }
+    }
+};
+
 }  // namespace
+
+std::error_code FakeError(std::errc error) {
+    static const FakeCategory kCategory;
+    return {static_cast<int>(error), kCategory};
+}
 
 NativeSocket FakeWire::OpenEnd() {
     return ends.try_emplace(NativeSocket{++lastSocket}).first->first;
@@ -29,7 +49,7 @@ NativeSocket FakeWire::OpenEnd() {
 ListeningSocket FakeWire::OpenPort(const NetAddress& address) {
     const NetAddress bound = address.Port() == 0 ? address.WithPort(NextPort(lastPort)) : address;
     if (std::ranges::any_of(ports, [&](const auto& port) { return Serves(port.second, bound); })) {
-        throw std::system_error(std::make_error_code(std::errc::address_in_use));
+        throw std::system_error(FakeError(std::errc::address_in_use));
     }
     const NativeSocket socket{++lastSocket};
     ports[socket].address = bound;

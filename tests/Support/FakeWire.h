@@ -13,6 +13,9 @@
 
 namespace tickroom::test::detail {
 
+// With words for it on every system: MinGW has none for the errors of sockets.
+std::error_code FakeError(std::errc error);
+
 class FakeHandle;
 
 // Has the handle's core look at it in its next Poll. Null stands for a socket that no core has taken.
