@@ -137,7 +137,7 @@ TEST_P(Net, AFactoryThatFailsRefusesOnlyThatPeer) {
 TEST_P(Net, AFactoryThatReturnsASessionTwiceIsRefused) {
     Listen();
     const auto only = std::make_shared<ProbeSession>(ProbeSession::Hooks{});
-    const auto clients = ClientService::Create(*network, [only] { return only; });
+    const auto clients = ClientService::Create(*network, [&only] { return only; });
     clients->Connect(server->Address());
     EXPECT_THROW(clients->Connect(server->Address()), Error);
     EXPECT_EQ(clients->SessionCount(), 1U);
