@@ -85,7 +85,7 @@ public:
 private:
     void CancelPending() override {
         BoostError ignored;
-        socket_.cancel(ignored);
+        socket_.cancel(ignored);  // NOLINT(bugprone-unused-return-value): it only repeats the error
     }
 
     void OnReceive(const BoostError& error, std::size_t size) {
@@ -120,7 +120,7 @@ public:
 private:
     void CancelPending() override {
         BoostError ignored;
-        acceptor_.cancel(ignored);
+        acceptor_.cancel(ignored);  // NOLINT(bugprone-unused-return-value): it only repeats the error
     }
 
     void OnAccept(const BoostError& error) {

@@ -101,8 +101,8 @@ public:
     Function Extension(GUID id) const {
         Function function = nullptr;
         DWORD size = 0;
-        if (WSAIoctl(socket_, SIO_GET_EXTENSION_FUNCTION_POINTER, &id, sizeof id, &function, sizeof function, &size,
-                     nullptr, nullptr) != 0) {
+        if (WSAIoctl(socket_, SIO_GET_EXTENSION_FUNCTION_POINTER, &id, sizeof id, static_cast<void*>(&function),
+                     sizeof function, &size, nullptr, nullptr) != 0) {
             ThrowLastError();
         }
         return function;
@@ -168,8 +168,8 @@ public:
         return {socket.Release(), bound};
     }
 
-    IoAcceptor& AdoptListener(NativeSocket socket, std::shared_ptr<AcceptorEvents> owner) override;
-    IoSocket& Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> owner) override;
+    IoAcceptor& AdoptListener(NativeSocket native, std::shared_ptr<AcceptorEvents> owner) override;
+    IoSocket& Adopt(NativeSocket native, std::shared_ptr<SocketEvents> owner) override;
     IoSocket& Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) override;
 
     // Follows each overlapped call. One that failed at once queues no completion, so we queue it, and every operation
