@@ -5,12 +5,14 @@
 
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Frame.h"
 #include "ServerCore/Base/NetAddress.h"
 #include "ServerCore/Base/Semaphore.h"
 #include "ServerCore/Base/SendBuffer.h"
 #include "ServerCore/Base/Text.h"
 #include "ServerCore/Base/TokenBucket.h"
+#include "tests/GameServer/TemporaryFolder.h"
 #include "tests/Support/TestEnvironment.h"
 
 namespace tickroom::test {
@@ -196,6 +198,24 @@ TEST(ConsoleLogger, WritesWhatIsQueuedBeforeItGoes) {
     EXPECT_TRUE(testing::internal::GetCapturedStderr().ends_with("line 100\n"));
 }
 #endif
+
+TEST(Files, KeepEveryByteUnderAUtf8NameAndAreReadUpToALimit) {
+    const TemporaryFolder folder;
+    const std::string contents = std::string("a\r\n\0\x1A\n", 6) + std::string(40'000, 'x');
+    WriteWholeFile(folder.File("기록"), contents);
+    EXPECT_TRUE(ReadWholeFile(folder.File("기록"), contents.size()) == contents);
+    EXPECT_THROW(ReadWholeFile(folder.File("기록"), contents.size() - 1), Error);
+    EXPECT_THROW(ReadWholeFile(folder.File("missing"), 1), Error);
+}
+
+TEST(Files, ANewFileNeverReplacesAnOldOne) {
+    const TemporaryFolder folder;
+    WriteWholeFile(folder.File("old"), "kept");
+    EXPECT_FALSE(CreateNewFile(folder.Path() / "old"));
+    EXPECT_EQ(ReadWholeFile(folder.File("old"), 4), "kept");
+    EXPECT_TRUE(CreateNewFile(folder.Path() / "new"));
+    EXPECT_THROW(CreateNewFile(folder.Path() / "missing" / "new"), Error);
+}
 
 TEST(Counters, ANameIsOneCounterForEveryThread) {
     Counters counters;
