@@ -37,6 +37,9 @@ ConsoleLogger::~ConsoleLogger() {
     if (const std::size_t dropped = backend_->writer->overrun_counter()) {
         Warning("{} log lines were dropped because standard error did not keep up", dropped);
     }
+    // Joining the writer first leaves the logger's last reference here. ThreadSanitizer cannot see the writer count
+    // references inside spdlog's shared library, and would report its freeing the logger as a race.
+    backend_->writer.reset();
 }
 
 void ConsoleLogger::Write(LogLevel level, std::string_view line) {
