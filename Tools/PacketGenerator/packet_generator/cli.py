@@ -1,51 +1,44 @@
-import argparse
 import sys
-from pathlib import Path
-
-import jinja2
+from collections.abc import Sequence
 
 from packet_generator.errors import GeneratorError
-from packet_generator.schema import read_schema
+from packet_generator.generate import make_plan
+from packet_generator.options import Options, parse_options
+from packet_generator.outputs import stale, write_all
+from packet_generator.sources import read_sources
 
-FIRST_ID = 1000
+MAX_CHANGES_SHOWN = 20
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="tickroom-packets")
-    parser.add_argument("--path", type=Path, required=True)
-    parser.add_argument("--output", required=True)
-    parser.add_argument("--recv", required=True)
-    parser.add_argument("--send", required=True)
-    parser.add_argument("--out-dir", type=Path, default=Path())
-    parser.add_argument("--namespace", default="")
-    parser.add_argument("--session", default="tickroom::GameSession")
-    parser.add_argument("--protoc", default="protoc")
-    args = parser.parse_args()
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parse_options(arguments)
     try:
-        schema = read_schema(args.path, args.protoc)
-    except GeneratorError as error:
+        _run(options)
+    except (GeneratorError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
-
-    chosen = [message for message in schema.messages if message.name.startswith((args.recv, args.send))]
-    packets = [
-        {"id": number, "name": message.name, "may_hold_strings": message.may_hold_strings}
-        for number, message in enumerate(chosen, FIRST_ID)
-    ]
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("packet_generator"),
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    text = templates.get_template("handler.h.j2").render(
-        schema=schema,
-        output=args.output,
-        namespace=args.namespace,
-        session=args.session,
-        packets=packets,
-        received=[packet for packet in packets if str(packet["name"]).startswith(args.recv)],
-        sent=[packet for packet in packets if str(packet["name"]).startswith(args.send)],
-    )
-    (args.out_dir / f"{args.output}.h").write_text(text, encoding="utf-8")
     return 0
+
+
+def _run(options: Options) -> None:
+    sources = read_sources(options.path, options.import_folders)
+    if options.list_files:
+        for source in sources:
+            if not source.is_well_known:
+                print(f"{source.name}\t{source.path.as_posix()}")
+        return
+
+    plan = make_plan(options, sources)
+    changed = stale(plan.files)
+    if options.check and changed:
+        raise GeneratorError("\n".join(f"{path}: out of date; run again without --check" for path in changed))
+    write_all(changed)
+
+    for change in plan.lock_changes[:MAX_CHANGES_SHOWN]:
+        print(f"{options.lock}: {change}", file=sys.stderr)
+    if (more := len(plan.lock_changes) - MAX_CHANGES_SHOWN) > 0:
+        print(f"{options.lock}: and {more} more", file=sys.stderr)
+    if options.stubs and options.stubs[0] in changed:
+        print(f"{options.stubs[0]}: has new handlers to fill in", file=sys.stderr)
+    if options.list_packets:
+        print("\n".join(f"{packet.id} {packet.name}" for packet in plan.packets))

@@ -1,20 +1,17 @@
-"""What protoc says is in a .proto file."""
+"""What the generator needs to know of protoc's descriptors."""
 
-import subprocess
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from google.protobuf.descriptor_pb2 import DescriptorProto, FieldDescriptorProto, FileDescriptorSet
-
-from packet_generator.errors import GeneratorError
+from google.protobuf.descriptor_pb2 import DescriptorProto, FieldDescriptorProto, FileDescriptorProto
 
 
 @dataclass(frozen=True)
 class Message:
     name: str
     may_hold_strings: bool
+    """At any depth. Only such a packet is searched for bad UTF-8 when it is sent."""
 
 
 @dataclass(frozen=True)
@@ -25,26 +22,16 @@ class Schema:
     """The file's own top-level messages, in its order."""
 
 
-def read_schema(path: Path, protoc: str) -> Schema:
-    with tempfile.TemporaryDirectory() as scratch:
-        output = Path(scratch, "descriptors")
-        command = [protoc, f"-I{path.parent}", "--include_imports", f"--descriptor_set_out={output}", str(path)]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode != 0:
-            raise GeneratorError(result.stderr.strip())
-        files = FileDescriptorSet.FromString(output.read_bytes()).file
-
-    types = {name: found for file in files for name, found in _walk(_scope(file.package), file.message_type)}
+def describe(files: Sequence[FileDescriptorProto]) -> Schema:
+    """protoc lists a file after its imports, so the last is the one described."""
     main = files[-1]
-    messages = [
-        Message(found.name, _may_hold_strings(f"{_scope(main.package)}.{found.name}", types))
-        for found in main.message_type
-    ]
+    holders = _string_holders(files)
+    messages = [Message(found.name, f"{_scope(main)}.{found.name}" in holders) for found in main.message_type]
     return Schema(main.name, main.package, messages)
 
 
-def _scope(package: str) -> str:
-    return f".{package}" if package else ""
+def _scope(file: FileDescriptorProto) -> str:
+    return f".{file.package}" if file.package else ""
 
 
 def _walk(scope: str, messages: Iterable[DescriptorProto]) -> Iterator[tuple[str, DescriptorProto]]:
@@ -54,13 +41,20 @@ def _walk(scope: str, messages: Iterable[DescriptorProto]) -> Iterator[tuple[str
         yield from _walk(name, message.nested_type)
 
 
-def _may_hold_strings(name: str, types: dict[str, DescriptorProto]) -> bool:
-    seen, waiting = {name}, [name]
+def _string_holders(files: Sequence[FileDescriptorProto]) -> set[str]:
+    holders = set()
+    users = defaultdict(set)
+    for file in files:
+        for name, message in _walk(_scope(file), file.message_type):
+            # An extension may come from a file that we never see.
+            if message.extension_range or any(f.type == FieldDescriptorProto.TYPE_STRING for f in message.field):
+                holders.add(name)
+            for field in message.field:
+                users[field.type_name].add(name)
+
+    waiting = list(holders)
     while waiting:
-        message = types[waiting.pop()]
-        if message.extension_range or any(field.type == FieldDescriptorProto.TYPE_STRING for field in message.field):
-            return True
-        inner = {field.type_name for field in message.field if field.type_name in types} - seen
-        seen |= inner
-        waiting.extend(inner)
-    return False
+        found = users[waiting.pop()] - holders
+        holders |= found
+        waiting.extend(found)
+    return holders

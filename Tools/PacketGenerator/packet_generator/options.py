@@ -1,0 +1,104 @@
+"""The command line."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packet_generator.packets import FIRST_ID
+from packet_generator.render import HANDLER_SUFFIXES
+
+DEFAULT_SESSION = "tickroom::GameSession"
+ALL_MESSAGES = "*"
+
+_NAME = "[A-Za-z_][A-Za-z0-9_]*"
+
+
+@dataclass(frozen=True)
+class Options:
+    path: Path
+    output: str | None
+    recv: list[str]
+    send: list[str]
+    out_dir: Path
+    import_folders: list[Path]
+    lock: Path | None
+    start_id: int | None
+    lang: str
+    namespace: str | None
+    session: str
+    messages: list[str]
+    stubs: list[Path]
+    templates: Path | None
+    protoc: str
+    list_packets: bool
+    list_files: bool
+    check: bool
+
+
+def _matching(pattern: str, expected: str) -> Callable[[str], str]:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise argparse.ArgumentTypeError(f"{text!r} is not {expected}")
+        return text
+
+    return check
+
+
+def _prefixes(text: str) -> list[str]:
+    return [_matching(_NAME, "the start of a message's name")(prefix.strip()) for prefix in text.split(",")]
+
+
+def parse_options(arguments: Sequence[str] | None) -> Options:
+    parser = argparse.ArgumentParser(
+        prog="tickroom-packets",
+        description="Generates packet ids, dispatch and handler declarations from a .proto file.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    scoped_name = _matching(f"{_NAME}(::{_NAME})*", "a C++ name such as game::Player")
+    class_name = _matching(_NAME, "a class name; a folder goes in --out-dir")
+
+    add("--path", type=Path, required=True, metavar="FILE", help="the .proto file")
+    add("--output", type=class_name, metavar="NAME", help="the class to generate, in NAME.h")
+    for flag, verb in (("--recv", "handle"), ("--send", "send")):
+        add(flag, type=_prefixes, required=True, metavar="A_,B_", help=f"how the names of packets to {verb} begin")
+    add("--out-dir", type=Path, default=Path(), metavar="DIR", help="where to write (default: here)")
+    add(
+        "-I", dest="import_folders", type=Path, action="append", default=[], metavar="DIR", help="look here for imports"
+    )
+    add("--lock", type=Path, metavar="FILE", help="keep ids in this file, so that they never move")
+    add("--start-id", type=int, metavar="ID", help=f"the lowest id to give out (default: {FIRST_ID})")
+    add("--lang", choices=list(HANDLER_SUFFIXES), default="cpp", help="the language to generate (default: cpp)")
+    add("--namespace", type=scoped_name, metavar="NAME", help="the class's namespace (default: none)")
+    add("--session", type=scoped_name, default=DEFAULT_SESSION, metavar="CLASS", help="what handlers are given")
+    add(
+        "--messages",
+        nargs="?",
+        const=ALL_MESSAGES,
+        action="append",
+        default=[],
+        metavar="IMPORT",
+        help="also write protoc's .pb.h and .pb.cc, for the file and its imports or for those named",
+    )
+    add(
+        "--stubs",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="append an empty handler for each packet that has none; further --stubs files are only searched",
+    )
+    add("--templates", type=Path, metavar="DIR", help="Jinja2 templates that replace the built-in ones")
+    add("--protoc", default="protoc", metavar="FILE", help="the protoc to run (default: from PATH)")
+    add("--list", dest="list_packets", action="store_true", help="print 'ID NAME' lines and generate nothing")
+    add("--list-files", action="store_true", help="print the name and path of each .proto file read, and stop")
+    add("--check", action="store_true", help="write nothing, and fail if a file or the lock is stale")
+
+    parsed = parser.parse_args(arguments)
+    if not (parsed.output or parsed.list_packets or parsed.list_files):
+        parser.error("--output is required, unless you ask for --list")
+    if parsed.lang != "cpp" and (parsed.stubs or parsed.messages):
+        parser.error("--stubs and --messages are for --lang cpp")
+    return Options(**vars(parsed))

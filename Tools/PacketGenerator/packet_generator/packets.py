@@ -1,0 +1,64 @@
+"""Which messages are packets, which way each goes, and its id."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packet_generator.errors import GeneratorError
+from packet_generator.schema import Schema
+
+FIRST_ID = 1000
+GAME_IDS = range(60_000)
+ENGINE_IDS = range(60_000, 65_000)
+ENGINE_PACKAGE = "tickroom"
+
+
+@dataclass(frozen=True)
+class Prefixes:
+    received: Sequence[str]
+    sent: Sequence[str]
+
+    def directions(self, name: str) -> tuple[bool, bool]:
+        """Received, and sent. The longer prefix decides; one that is in both lists goes both ways."""
+        received, sent = (
+            max((len(prefix) for prefix in prefixes if name.startswith(prefix)), default=0)
+            for prefixes in (self.received, self.sent)
+        )
+        return received >= max(sent, 1), sent >= max(received, 1)
+
+
+@dataclass(frozen=True)
+class Packet:
+    id: int
+    name: str
+    is_received: bool
+    is_sent: bool
+    may_hold_strings: bool
+
+
+def find_packet_names(schema: Schema, prefixes: Prefixes, path: Path) -> list[str]:
+    """In the file's order."""
+    if names := [message.name for message in schema.messages if any(prefixes.directions(message.name))]:
+        return names
+    wanted = " or ".join([*prefixes.received, *prefixes.sent])
+    found = sorted({prefix[0] for message in schema.messages if (prefix := re.match("[^_]+_", message.name))})
+    advice = f"the prefixes found are {', '.join(found)}" if found else "no message has a prefix that ends in _"
+    raise GeneratorError(f"{path}: no top-level message starts with {wanted}; {advice}")
+
+
+def make_packets(schema: Schema, prefixes: Prefixes, ids: Mapping[str, int], path: Path) -> list[Packet]:
+    """By id."""
+    packets = [
+        Packet(ids[message.name], message.name, *prefixes.directions(message.name), message.may_hold_strings)
+        for message in schema.messages
+        if message.name in ids
+    ]
+    is_engine = schema.package.partition(".")[0] == ENGINE_PACKAGE
+    allowed, owner = (ENGINE_IDS, f"the package {ENGINE_PACKAGE}") if is_engine else (GAME_IDS, "a game")
+    for packet in packets:
+        if packet.id not in allowed:
+            raise GeneratorError(
+                f"{path}: {packet.name} would have id {packet.id}, but {owner} has ids {allowed[0]} to {allowed[-1]}"
+            )
+    return sorted(packets, key=lambda packet: packet.id)
