@@ -10,12 +10,16 @@ if(NOT Protobuf_FOUND)
     find_package(Protobuf REQUIRED)
 endif()
 
-# A cross-compiled Protobuf has no protoc that the build machine could run.
-if(NOT TARGET protobuf::protoc)
-    find_program(TICKROOM_PROTOC protoc REQUIRED)
-    add_executable(protobuf::protoc IMPORTED)
-    set_target_properties(protobuf::protoc PROPERTIES IMPORTED_LOCATION ${TICKROOM_PROTOC})
+# Cached, because a project that adds Tickroom as a subdirectory cannot see these imported targets. A cross-compiled
+# Protobuf has no protoc that the build machine could run.
+if(TARGET protobuf::protoc)
+    get_target_property(protoc protobuf::protoc LOCATION)
+    set(TICKROOM_PROTOC ${protoc} CACHE FILEPATH "The protoc that matches the Protobuf library")
 endif()
+find_program(TICKROOM_PROTOC protoc REQUIRED)
+# For the well-known types, which vcpkg's protoc does not find by itself.
+get_target_property(protobuf_includes protobuf::libprotobuf INTERFACE_INCLUDE_DIRECTORIES)
+find_path(TICKROOM_PROTOBUF_INCLUDE_DIR google/protobuf/timestamp.proto HINTS ${protobuf_includes} REQUIRED)
 
 # The first Python on PATH may belong to pyenv or a virtual environment, and miss the system's modules.
 function(tickroom_check_python is_usable python)

@@ -44,6 +44,8 @@ function(tickroom_add_library name)
     target_include_directories(Tickroom${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     target_link_libraries(Tickroom${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
     tickroom_apply_settings(Tickroom${name})
+    set_target_properties(Tickroom${name} PROPERTIES EXPORT_NAME ${name})
+    set_property(GLOBAL APPEND PROPERTY TICKROOM_LIBRARIES Tickroom${name})
 endfunction()
 
 # tickroom_add_program(Name SOURCES ... LIBRARIES ...) builds bin/Name.

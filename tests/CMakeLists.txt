@@ -19,8 +19,8 @@ function(tickroom_add_pytest name)
     add_test(NAME ${name} COMMAND ${TICKROOM_PYTHON} -B -m pytest -q -ra -p no:cacheprovider ${ARG_PATH}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-    set(environment TICKROOM_BIN=$<TARGET_FILE_DIR:GameServer> TICKROOM_PROTOC=$<TARGET_FILE:protobuf::protoc>
-                    TICKROOM_EMULATOR=${emulator} PYTHONPATH=${TICKROOM_GENERATOR_DIR})
+    set(environment TICKROOM_BIN=$<TARGET_FILE_DIR:GameServer> TICKROOM_PROTOC=${TICKROOM_PROTOC}
+                    TICKROOM_EMULATOR=${emulator} TICKROOM_BUILD=${PROJECT_BINARY_DIR})
     set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()
 
