@@ -15,6 +15,7 @@ _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 # What an input method or a web page leaves where a space was meant.
 _ODD_SPACE = r"[^\S \t\n]|[\u200b\u2060\ufeff]"
 _STRING_OR_NOISE = re.compile(rf"(?P<string>{_STRING})|//[^\n]*|/\*[\s\S]*?\*/|{_ODD_SPACE}")
+_STRING_OR_STRANGER = re.compile(rf"{_STRING}|(?P<stranger>[^ -~\t\n])")
 _STRING_OR_IMPORT = re.compile(rf"{_STRING}|\bimport\s*(?:(?:public|weak)\s*)?(?P<name>(?:(?:{_STRING})\s*)+)")
 
 
@@ -61,6 +62,12 @@ def _read(name: str, path: Path) -> Source:
         raise GeneratorError(
             f"{path}:{line_at(text, stray.start())}: text outside a comment is not UTF-8; save the file as UTF-8"
         )
+    for found in _STRING_OR_STRANGER.finditer(text):
+        if stranger := found["stranger"]:
+            raise GeneratorError(
+                f"{path}:{line_at(text, found.start())}: the character {stranger!r} (U+{ord(stranger):04X}) "
+                "may stand only in a comment or a string; names and quotes must be ASCII"
+            )
     return Source(name, path, text)
 
 

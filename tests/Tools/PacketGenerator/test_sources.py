@@ -91,13 +91,15 @@ def test_imports_are_found_beside_the_file_and_in_given_folders(project):
         ('import "Shop.proto";', "recursively imports itself"),
         ('import "google/protobuf/none.proto";', "Shop.proto:3:1: Import"),
         ("message C_BUY { Unknown a = 1; }", 'Shop.proto:3:17: "Unknown" is not defined'),
+        ("import “Item.proto”;", "Shop.proto:3: the character '“' (U+201C)"),
+        ("message C_사기 {}", "names and quotes must be ASCII"),
         ("/* never closed", "Shop.proto:3:"),
     ],
 )
 def test_a_faulty_file_is_named_and_leaves_the_outputs_alone(project, line, complaint):
     flags = ("--lock=ids.lock", "--stubs=Handlers.cpp")
     project.generate(*flags)
-    Path("Shop.proto").write_text(project.HEAD + line)
+    Path("Shop.proto").write_text(project.HEAD + line, encoding="utf-8")
     assert complaint in project.error(*flags)
 
 
