@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from os.path import realpath
 from pathlib import Path
 
 from packet_generator.errors import GeneratorError
 from packet_generator.lock import Lock
 from packet_generator.options import ALL_MESSAGES, Options
-from packet_generator.packets import FIRST_ID, Packet, Prefixes, find_packet_names, make_packets
+from packet_generator.packets import (
+    FIRST_ID,
+    Packet,
+    Prefixes,
+    check_prefixes_before_locking,
+    find_packet_names,
+    make_packets,
+)
 from packet_generator.protoc import compile_sources
 from packet_generator.render import HANDLER_SUFFIXES, Templates
 from packet_generator.schema import Schema, describe
 from packet_generator.sources import Source
 from packet_generator.stubs import with_stubs
+
+GENERATED_MARK = b"by Tickroom's packet generator"
 
 
 @dataclass
@@ -32,21 +42,23 @@ def make_plan(options: Options, sources: Sequence[Source]) -> Plan:
     plan = Plan()
     if options.lock:
         lock = Lock(options.lock)
+        if lock.is_new:
+            check_prefixes_before_locking(schema, prefixes, options.path)
         ids = lock.assign(names, {message.name for message in schema.messages}, options.start_id)
         plan.files[options.lock] = lock.contents()
         plan.lock_changes = lock.changes
     else:
         first = FIRST_ID if options.start_id is None else options.start_id
         ids = {name: number for number, name in enumerate(names, first)}
-    plan.packets = make_packets(schema, prefixes, ids, options.path)
+    plan.packets = make_packets(schema, prefixes, ids, sources[0])
 
     if not options.list_packets:
         outputs = [(options.out_dir / path, contents) for path, contents in compiled.cpp.items()]
-        taken = {path.resolve() for path in [*plan.files, *(source.path for source in sources)]}
+        taken = {realpath(path) for path in [*plan.files, *(source.path for source in sources)]}
         for path, contents in outputs + _render(options, schema, plan.packets):
-            if path.resolve() in taken:
+            if realpath(path) in taken:
                 raise GeneratorError(f"{path}: this file is given two roles; check --stubs, --lock and --output")
-            taken.add(path.resolve())
+            taken.add(realpath(path))
             plan.files[path] = contents
     return plan
 
@@ -59,6 +71,8 @@ def _messages(options: Options, sources: Sequence[Source]) -> list[str]:
 
 
 def _render(options: Options, schema: Schema, packets: list[Packet]) -> list[tuple[Path, bytes]]:
+    if not options.namespace and options.output == schema.package.partition(".")[0]:
+        raise GeneratorError(f"--output={options.output} is also the package of {options.path}; choose another name")
     received = [packet for packet in packets if packet.is_received]
     values = {
         "proto_file": schema.file_name,
@@ -74,7 +88,11 @@ def _render(options: Options, schema: Schema, packets: list[Packet]) -> list[tup
 
     suffix = HANDLER_SUFFIXES[options.lang]
     handler = templates.render(f"handler{suffix}.j2").encode("utf-8", "surrogateescape")
-    files = [(options.out_dir / f"{options.output}{suffix}", handler)]
+    path = options.out_dir / f"{options.output}{suffix}"
+    files = [(path, handler)]
+    # What another generator or a person wrote under this name is set aside, not lost.
+    if GENERATED_MARK in handler and path.is_file() and GENERATED_MARK not in (foreign := path.read_bytes()):
+        files.insert(0, (path.with_name(f"{path.name}.bak"), foreign))
     if options.stubs:
-        files.append((options.stubs[0], with_stubs(options.stubs, received, templates)))
+        files.append((options.stubs[0], with_stubs(options.stubs, options.output or "", received, templates)))
     return files

@@ -35,7 +35,10 @@ class Lock:
         self._path = path
         self._file = read_text_if_present(path)
         self._entries: dict[str, _Entry] = {}
-        self._lines = self._file.text.rstrip().split("\n") if self._file.text.strip() else list(_HEAD)
+        self.is_new = not path.exists()
+        self._lines = list(_HEAD) if self.is_new else self._file.text.rstrip().split("\n")
+        if self._lines == [""]:
+            raise self._error(1, "the lock is empty; restore it, or delete it to number the packets afresh")
         self._parse()
         self.changes: list[str] = []
 
@@ -44,6 +47,8 @@ class Lock:
 
         A message that comes back has its id again: commenting one out for a build must not renumber it.
         """
+        if len(self._entries) > 1 and self._entries.keys().isdisjoint(messages):
+            raise self._error(1, "none of this lock's packets is in the .proto file; each file needs a lock of its own")
         for name, entry in self._entries.items():
             if entry.is_retired == (name in messages):
                 entry.is_retired = not entry.is_retired

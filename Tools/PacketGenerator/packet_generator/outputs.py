@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -22,16 +23,19 @@ def write_all(wanted: Mapping[Path, bytes]) -> None:
     path = Path()
     try:
         for path, contents in wanted.items():
-            target = path.resolve()
+            target = Path(os.path.realpath(path))
             if target.exists() and not target.is_file():
                 raise GeneratorError(f"{path}: cannot write it: it is not a regular file")
+            # Replacing would get round it, and some version control marks files so until they are checked out.
+            if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
+                raise GeneratorError(f"{path}: cannot write it: it is read-only")
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = drafts[path] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
             draft.write_bytes(contents)
             if target.exists():
                 shutil.copymode(target, draft)
         for path, draft in drafts.items():
-            draft.replace(path.resolve())
+            draft.replace(os.path.realpath(path))
     except OSError as error:
         raise GeneratorError(f"{path}: cannot write it: {error.strerror}") from error
     finally:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from packet_generator.errors import GeneratorError
 from packet_generator.schema import Schema
+from packet_generator.sources import Source
 
 FIRST_ID = 1000
 GAME_IDS = range(60_000)
@@ -42,12 +43,28 @@ def find_packet_names(schema: Schema, prefixes: Prefixes, path: Path) -> list[st
     if names := [message.name for message in schema.messages if any(prefixes.directions(message.name))]:
         return names
     wanted = " or ".join([*prefixes.received, *prefixes.sent])
-    found = sorted({prefix[0] for message in schema.messages if (prefix := re.match("[^_]+_", message.name))})
+    found = _unused_prefixes(schema, prefixes)
     advice = f"the prefixes found are {', '.join(found)}" if found else "no message has a prefix that ends in _"
     raise GeneratorError(f"{path}: no top-level message starts with {wanted}; {advice}")
 
 
-def make_packets(schema: Schema, prefixes: Prefixes, ids: Mapping[str, int], path: Path) -> list[Packet]:
+def check_prefixes_before_locking(schema: Schema, prefixes: Prefixes, path: Path) -> None:
+    """A mistyped prefix would leave packets out of the count, and the lock would keep the wrong ids for good."""
+    names = [message.name for message in schema.messages]
+    for prefix in [*prefixes.received, *prefixes.sent]:
+        if not any(name.startswith(prefix) for name in names) and (unused := _unused_prefixes(schema, prefixes)):
+            raise GeneratorError(
+                f"{path}: no message starts with {prefix}, while some start with {', '.join(unused)}; "
+                "a new lock needs every prefix right"
+            )
+
+
+def _unused_prefixes(schema: Schema, prefixes: Prefixes) -> list[str]:
+    others = (message.name for message in schema.messages if not any(prefixes.directions(message.name)))
+    return sorted({found[0] for name in others if (found := re.match("[^_]+_", name))})
+
+
+def make_packets(schema: Schema, prefixes: Prefixes, ids: Mapping[str, int], source: Source) -> list[Packet]:
     """By id."""
     packets = [
         Packet(ids[message.name], message.name, *prefixes.directions(message.name), message.may_hold_strings)
@@ -59,6 +76,7 @@ def make_packets(schema: Schema, prefixes: Prefixes, ids: Mapping[str, int], pat
     for packet in packets:
         if packet.id not in allowed:
             raise GeneratorError(
-                f"{path}: {packet.name} would have id {packet.id}, but {owner} has ids {allowed[0]} to {allowed[-1]}"
+                f"{source.locate(packet.name)}: {packet.name} would have id {packet.id}, "
+                f"but {owner} has ids {allowed[0]} to {allowed[-1]}"
             )
     return sorted(packets, key=lambda packet: packet.id)

@@ -55,8 +55,17 @@ def _run(command: list[str], sources: Sequence[Source], copies: Path) -> None:
         return
 
     # protoc names our copies; the user needs the files that they edit.
-    paths = {source.name: str(source.path) for source in sources}
+    by_name = {source.name: source for source in sources}
     said = re.sub(rf"{re.escape(str(copies))}[/\\]", "", result.stderr.decode(errors="replace"))
     faults = [line for line in said.splitlines() if not re.match(r"\[libprotobuf WARNING|.*: warning: ", line)]
-    lines = [paths.get(name, name) + colon + rest for name, colon, rest in (line.partition(":") for line in faults)]
+    lines = [_place(fault, by_name) for fault in faults]
     raise GeneratorError("\n".join(lines) or f"{sources[0].path}: protoc failed with status {result.returncode}")
+
+
+def _place(fault: str, sources: dict[str, Source]) -> str:
+    name, _, rest = fault.partition(":")
+    if name not in sources:
+        return fault
+    # Some complaints come without a line, but quote a name or are about a reserved range.
+    subject = None if rest[:1].isdigit() else re.search(r'"(\w+)"|^ (Reserved)', rest)
+    return f"{sources[name].locate(subject[1] or 'reserved') if subject else sources[name].path}:{rest}"

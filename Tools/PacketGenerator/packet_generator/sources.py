@@ -1,5 +1,6 @@
 """Finding a .proto file's imports, and turning each file into text that protoc takes."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,11 @@ class Source:
     def is_well_known(self) -> bool:
         return self.name.startswith(WELL_KNOWN_FOLDER)
 
+    def locate(self, word: str) -> str:
+        """FILE:LINE of the word's first use, or just the file."""
+        found = re.search(rf"\b{re.escape(word)}\b", self.text)
+        return f"{self.path}:{line_at(self.text, found.start())}" if found else str(self.path)
+
 
 def read_sources(path: Path, import_folders: Sequence[Path]) -> list[Source]:
     """The file, then all that it imports. Well-known types that are in none of the folders are left to protoc."""
@@ -38,9 +44,12 @@ def read_sources(path: Path, import_folders: Sequence[Path]) -> list[Source]:
         if not folder.is_dir():
             raise GeneratorError(f"{folder}: -I needs a folder, and this is none")
 
-    folders = [path.parent, *import_folders]
-    sources = [_read(path.name, path)]
-    known = {path.name}
+    # As for protoc, a file's name is its path within the first -I folder that holds it.
+    folders = [*import_folders, path.parent]
+    whole = Path(os.path.realpath(path.parent), path.name)
+    home = next(real for folder in folders if whole.is_relative_to(real := os.path.realpath(folder)))
+    sources = [_read(whole.relative_to(home).as_posix(), path)]
+    known = {sources[0].name}
     for source in sources:
         for name, offset in _imports(source.text):
             if name in known:

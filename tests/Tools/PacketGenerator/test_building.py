@@ -85,6 +85,13 @@ def test_a_game_adds_a_packet_and_gets_its_reply(tmp_path, monkeypatch):
     assert clash.returncode == 1
     assert "packet id 1013 is both S2C_CHAT" in clash.stdout
 
+    # The classic module has a Struct.proto too.
+    Path("Item.proto").rename("Struct.proto")
+    replace("Shop.proto", "Item.proto", "Struct.proto")
+    assert "Give each file one name of its own" in run("cmake", "build").stdout
+    Path("Shop.lock").unlink()
+    assert "Restore it" in " ".join(run("cmake", "build").stdout.split())
+
 
 def test_output_compiles_for_every_kind_of_file_and_sends_one_way_only(project):
     files = {

@@ -41,7 +41,7 @@ def test_no_packet_is_an_error_that_lists_the_prefixes(project):
 
 def test_a_game_and_the_engine_keep_to_their_ranges(project):
     assert project.ids("--start-id=59998")[-1] == "59999 S_BOUGHT"
-    assert "S_BOUGHT would have id 60000" in project.error("--start-id=59999", LOCKED)
+    assert "Shop.proto:4: S_BOUGHT would have id 60000" in project.error("--start-id=59999", LOCKED)
     assert "id -1" in project.error("--start-id=-1")
 
     Path("Shop.proto").write_text('syntax = "proto3"; package tickroom.net; message C_A {}')
@@ -70,9 +70,13 @@ def test_through_random_edits_a_name_and_an_id_belong_together_for_good(project)
     names = [f"{prefix}P{number}" for prefix in ("C_", "S_") for number in range(8)]
     ever = set()
     for _ in range(30):
-        project.declare(*chance.sample(names, chance.randint(1, 8)))
+        project.declare(*chance.sample(names, chance.randint(1, 8)), "C_ALWAYS")
         ever |= {tuple(line.split()) for line in project.ids(LOCKED)}
     assert len(ever) == len({number for number, _ in ever}) == len({name for _, name in ever})
+
+
+def test_a_mistyped_prefix_creates_no_lock(project):
+    assert "no message starts with SC_, while some start with S_" in project.error(LOCKED, "--send=SC_")
 
 
 def test_a_run_with_fewer_prefixes_retires_nothing(project):
@@ -113,6 +117,8 @@ def test_a_lock_keeps_its_comments_and_line_ends(project):
         ("version 1\n1000 C_OLD retired\n1000 C_BUY\n", ":3: duplicate id 1000"),
         ("version 1\n1000 C_BUY\n1001 C_BUY\n", ":3: duplicate name C_BUY"),
         ("version 1\n<<<<<<< HEAD\n1000 C_BUY\n=======\n1000 C_SELL\n>>>>>>> sell\n", ":2: a merge marker"),
+        ("", ":1: the lock is empty"),
+        ("version 1\n1000 C_OTHER\n1001 S_OTHER\n", ":1: none of this lock's packets"),
         ("version 2\n", ":1: the lock has version 2"),
         ("# ids\n1000 C_BUY\n", ":2: not a packet id lock"),
         ("version 1\nC_BUY 1000\n", ":2: expected 'ID NAME'"),

@@ -73,13 +73,39 @@ def test_stubs_are_appended_in_the_files_own_form(project, encoding):
         "// void Handler::Handle_C_BUY(S& s, P& p) {}",
         "/* void Handler::Handle_C_BUY(S& s, P& p) {} */",
         'auto text = R"x(\nvoid Handler::Handle_C_BUY(S& s, P& p) {})x";',
-        "void Replay() { if (Handle_C_BUY(s, p); done) {} }",
+        "#if 0\nvoid Handler::Handle_C_BUY(S& s, P& p) {}\n#endif",
+        "bool Handle_C_BUY(S& s, P& p) {} void Other::Handle_C_BUY(S& s, P& p) {}",
+        "void Replay() { if (Handler::Handle_C_BUY(s, p); done) {} }",
     ],
 )
 def test_a_mention_is_not_a_handler(project, mention):
     STUBS.write_text(mention + "\n")
     project.generate(f"--stubs={STUBS}")
     assert "Handler::Handle_C_BUY(" in STUBS.read_text().removeprefix(mention)
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "auto Handler::Handle_C_BUY(S& s, P& p) -> void {}",
+        "void game::Handler::Handle_C_BUY(S& s __attribute__((unused)), P& p) {}",
+        "// 表\nvoid Handler::Handle_C_BUY(S& s, P& p) {}",
+    ],
+)
+def test_a_handler_is_recognised_however_it_is_written(project, handler):
+    STUBS.write_bytes(handler.encode("shift_jis"))
+    project.generate(f"--stubs={STUBS}")
+    assert STUBS.read_bytes() == handler.encode("shift_jis")
+
+
+def test_a_header_from_elsewhere_is_set_aside_and_a_read_only_one_is_refused(project):
+    Path("Handler.h").write_text("// by hand")
+    Path("Handler.h").chmod(0o444)
+    assert "Handler.h: cannot write it: it is read-only" in project.error()
+    Path("Handler.h").chmod(0o644)
+    project.generate()
+    project.generate("--start-id=5")
+    assert Path("Handler.h.bak").read_text() == "// by hand"
 
 
 def test_a_handler_in_another_file_needs_no_stub(project):

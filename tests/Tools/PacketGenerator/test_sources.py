@@ -83,6 +83,15 @@ def test_imports_are_found_beside_the_file_and_in_given_folders(project):
     assert listing == "Shop.proto\tShop.proto\nparts/Item.proto\t공용 폴더/parts/Item.proto\n"
 
 
+def test_under_an_import_folder_files_are_named_and_found_as_by_protoc(project):
+    Path("game").mkdir()
+    Path("Common.proto").write_text('syntax = "proto3"; message Root {}')
+    Path("game/Common.proto").write_text("not the one")
+    Path("game/P.proto").write_text('syntax = "proto3"; import "Common.proto"; message C_A { Root root = 1; }')
+    project.generate("--path=game/P.proto", "-I.")
+    assert '#include "game/P.pb.h"' in Path("Handler.h").read_text()
+
+
 @pytest.mark.parametrize(
     ("line", "complaint"),
     [
@@ -93,6 +102,7 @@ def test_imports_are_found_beside_the_file_and_in_given_folders(project):
         ("message C_BUY { Unknown a = 1; }", 'Shop.proto:3:17: "Unknown" is not defined'),
         ("import “Item.proto”;", "Shop.proto:3: the character '“' (U+201C)"),
         ("message C_사기 {}", "names and quotes must be ASCII"),
+        ("message C_BUY { int32 a = 1; reserved 1; }", 'Shop.proto:3: Field "a"'),
         ("/* never closed", "Shop.proto:3:"),
     ],
 )
@@ -114,6 +124,7 @@ def test_a_faulty_file_is_named_and_leaves_the_outputs_alone(project, line, comp
         ("--output=gen/Handler", "--out-dir"),
         ("--messages=Other.proto", "reads only Shop.proto"),
         ("--stubs=Shop.proto", "two roles"),
+        ("--output=shop", "is also the package"),
         ("--lang=ts", "there is no template handler.ts.j2"),
     ],
 )
