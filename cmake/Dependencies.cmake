@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # Newer Protobuf releases describe their own dependencies in a config package; Debian's has only CMake's module.
 find_package(Protobuf CONFIG QUIET)

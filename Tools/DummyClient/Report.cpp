@@ -1,10 +1,9 @@
 #include "Tools/DummyClient/Report.h"
 
 #include <fmt/core.h>
-#include <google/protobuf/struct.pb.h>
-#include <google/protobuf/util/json_util.h>
 
-#include "ServerCore/Base/Error.h"
+#include <nlohmann/json.hpp>
+
 #include "ServerCore/Base/Text.h"
 
 namespace tickroom {
@@ -26,37 +25,27 @@ std::string Report::ToText() const {
 }
 
 std::string Report::ToJson() const {
-    using google::protobuf::Struct;
-    const auto set = [](Struct& object, const std::string& name, auto number) {
-        (*object.mutable_fields())[name].set_number_value(static_cast<double>(number));
+    nlohmann::ordered_json causes = nlohmann::ordered_json::object();
+    for (const auto& [what, times] : tally.errors) causes[EscapeControls(what)] = times;
+    const LatencyHistogram& latency = tally.latency;
+    const nlohmann::ordered_json report = {
+        {"version", kJsonVersion},
+        {"clients", clients},
+        {"clients_connected", clientsConnected},
+        {"duration_s", seconds},
+        {"completed", completed},
+        {"errors", tally.ErrorCount()},
+        {"errors_by_cause", causes},
+        {"latency_ms",
+         {{"p50", latency.QuantileMs(0.5)},
+          {"p99", latency.QuantileMs(0.99)},
+          {"p999", latency.QuantileMs(0.999)},
+          {"max", latency.MaxMs()}}},
+        {"latency_samples", latency.Count()},
+        {"bytes_in_per_client_s", bytesInPerClientS},
+        {"packets_in_per_client_s", packetsInPerClientS},
     };
-    Struct root;
-    const auto child = [&](const std::string& name) { return (*root.mutable_fields())[name].mutable_struct_value(); };
-
-    set(root, "version", kJsonVersion);
-    set(root, "clients", clients);
-    set(root, "clients_connected", clientsConnected);
-    set(root, "duration_s", seconds);
-    (*root.mutable_fields())["completed"].set_bool_value(completed);
-    set(root, "bytes_in_per_client_s", bytesInPerClientS);
-    set(root, "packets_in_per_client_s", packetsInPerClientS);
-    set(root, "errors", tally.ErrorCount());
-    Struct& causes = *child("errors_by_cause");
-    for (const auto& [what, times] : tally.errors) set(causes, EscapeControls(what), times);
-
-    Struct& latency = *child("latency_ms");
-    set(latency, "p50", tally.latency.QuantileMs(0.5));
-    set(latency, "p99", tally.latency.QuantileMs(0.99));
-    set(latency, "p999", tally.latency.QuantileMs(0.999));
-    set(latency, "max", tally.latency.MaxMs());
-    set(root, "latency_samples", tally.latency.Count());
-
-    std::string json;
-    google::protobuf::util::JsonPrintOptions options;
-    options.add_whitespace = true;
-    const auto status = google::protobuf::util::MessageToJsonString(root, &json, options);
-    if (!status.ok()) throw Error(fmt::format("cannot write the report as JSON: {}", status.ToString()));
-    return json;
+    return report.dump(2) + "\n";
 }
 
 }  // namespace tickroom

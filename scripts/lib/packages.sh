@@ -4,7 +4,7 @@
 declare -A debian_packages=(
     [generator]="python3 python3-protobuf python3-jinja2 protobuf-compiler libprotobuf-dev"
     [build]="g++ cmake ninja-build ccache pkg-config libboost1.81-dev libfmt-dev libspdlog-dev liburing-dev
-             libcli11-dev libtomlplusplus-dev"
+             libcli11-dev libtomlplusplus-dev nlohmann-json3-dev"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest"
     [bench]="libbenchmark-dev"
     [lint]="git clang-format clang-tidy-22 mypy shellcheck"

@@ -18,6 +18,7 @@ install_windows_libraries() (
     windows_library googletest
     windows_headers CLI11 CLI
     windows_headers tomlplusplus toml++
+    windows_headers nlohmann_json nlohmann
 
     rm -rf "$windows_scratch"
 )

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
+#include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/struct.pb.h>
+#include <google/protobuf/text_format.h>
 
 #include "ClassicClientHandler.h"
 #include "ClassicServerHandler.h"
@@ -52,11 +54,13 @@ TEST(PacketCodec, AStringThatIsNotUtf8FailsAtTheSenderAndNamesItsField) {
 
 TEST(PacketCodec, StringsAreCheckedInListsMapsAndNestedMessages) {
     const auto encode = [](const std::string& key, const std::string& item) {
-        google::protobuf::Struct packet;
-        auto& list = *(*packet.mutable_fields())[key].mutable_list_value();
-        list.add_values()->set_string_value("fine");
-        list.add_values()->set_string_value(item);
-        return detail::EncodePacket(1000, packet, detail::Strings::Possible);
+        // Built by reflection: under ThreadSanitizer a compiled map has another layout than the library's.
+        google::protobuf::DynamicMessageFactory factory;
+        const std::unique_ptr<google::protobuf::Message> packet(factory.GetPrototype(google::protobuf::Struct::descriptor())->New());
+        const std::string values = "values { string_value: 'fine' } values { string_value: '" + item + "' }";
+        EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(
+            "fields { key: '" + key + "' value { list_value { " + values + " } } }", packet.get()));
+        return detail::EncodePacket(1000, *packet, detail::Strings::Possible);
     };
     EXPECT_GT(encode("열쇠", "🙂").Size(), FrameHeader::kSizeBytes);
     EXPECT_THAT([&] { encode("\xFF", "fine"); }, ThrowsMessage<Error>(HasSubstr("key is not UTF-8")));
