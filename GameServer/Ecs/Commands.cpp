@@ -3,12 +3,14 @@
 #include "GameServer/Ecs/Detail/CommandBuffer.h"
 #include "GameServer/Ecs/Detail/CommandFlusher.h"
 #include "GameServer/Ecs/Detail/Storage.h"
-#include "GameServer/Ecs/World.h"
 
 namespace tickroom {
 
-Commands::Commands(World& world)
-    : world_(world), buffer_(std::make_unique<detail::CommandBuffer>(detail::StorageOf(world).Entities())) {}
+Commands::Commands(World& world) : world_(world) {
+    detail::Storage& storage = detail::StorageOf(world);
+    storage.RequireUnshared("make a Commands");
+    buffer_ = std::make_unique<detail::CommandBuffer>(storage.Entities());
+}
 
 Commands::~Commands() {
     // While this object is whole, as the destructor of a pending component may call it.
@@ -32,6 +34,10 @@ Entity Commands::SpawnWith(std::span<const detail::Change> changes) {
 EntityCommands Commands::Queue(Entity entity, std::span<const detail::Change> changes) {
     buffer_->Queue(entity, changes);
     return {*this, entity};
+}
+
+void Commands::Post(const detail::Change& event, void (*deliver)(World&, void*)) {
+    buffer_->Post({event.type, event.value, &world_, deliver});
 }
 
 void* Commands::FindPending(Entity entity, const detail::ComponentType* type) {

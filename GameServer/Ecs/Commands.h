@@ -6,11 +6,11 @@
 
 #include "GameServer/Ecs/Detail/ComponentType.h"
 #include "GameServer/Ecs/Entity.h"
+#include "GameServer/Ecs/World.h"
 
 namespace tickroom {
 
 class Commands;
-class World;
 
 namespace detail {
 class CommandBuffer;
@@ -72,6 +72,13 @@ public:
         return Queue(entity, changes);
     }
 
+    // Sends the event at the flush, after the structural changes. This is how a parallel part sends one.
+    template <typename Event>
+    void Send(Event event) {
+        Post(detail::Adding(event),
+             [](World& world, void* sent) { world.Send(std::move(*static_cast<Event*>(sent))); });
+    }
+
     // The T that this Commands is going to add to the entity, or null. It can be changed, and stays in place until the
     // flush.
     template <typename T>
@@ -84,10 +91,11 @@ public:
     void Flush();
 
 private:
-    friend class Schedule;
+    friend class SystemAccess;
 
     Entity SpawnWith(std::span<const detail::Change> changes);
     EntityCommands Queue(Entity entity, std::span<const detail::Change> changes);
+    void Post(const detail::Change& event, void (*deliver)(World&, void*));
     void* FindPending(Entity entity, const detail::ComponentType* type);
 
     World& world_;

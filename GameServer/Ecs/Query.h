@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 
 #include "GameServer/Ecs/Detail/QueryState.h"
 #include "GameServer/Ecs/Detail/TermTraits.h"
@@ -17,16 +18,17 @@ namespace tickroom {
 //     movers.Each([](Position& position, const Velocity& velocity, const Boost* boost) { ... });
 //
 // The order of entities follows from the world's history of changes alone: it is the same in every run and build.
-// Queries may nest. A query is used by one thread at a time.
+// Queries may nest. A query is used by one thread at a time, except that the parts of its system may share one that
+// only reads and has no Changed term.
 template <typename... Terms>
 class Query {
     static_assert(sizeof...(Terms) <= ecs_limits::kQueryTerms, "A query has at most 16 terms");
 
 public:
-    explicit Query(World& world) : state_(detail::StorageOf(world), kTerms) {}
+    explicit Query(World& world) : state_(std::make_shared<detail::QueryState>(detail::StorageOf(world), kTerms)) {}
 
     // For a system, whose access the terms then declare.
-    explicit Query(SystemAccess& access) : Query(access.DeclareQuery(kTerms)) {}
+    explicit Query(SystemAccess& access) : state_(access.DeclareQuery(kTerms)) {}
 
     // Not copyable: a copy made by accident would use up changes without the original's knowing.
     Query(Query&&) noexcept = default;
@@ -35,33 +37,38 @@ public:
     // Calls function([Entity,] components...) for each entity.
     template <typename Function>
     void Each(Function&& function) {
-        for (detail::QueryPass pass(state_); pass.Next();) Data::CallForEachRow(function, pass.Current());
+        for (detail::QueryPass pass(*state_); pass.Next();) Data::CallForEachRow(function, pass.Current());
     }
 
     // Calls function([std::span<const Entity>,] std::span<Component>...) for each stretch of entities that are
     // neighbours in memory.
     template <typename Function>
     void EachChunk(Function&& function) {
-        for (detail::QueryPass pass(state_); pass.Next();) Data::CallWithSpans(function, pass.Current());
+        for (detail::QueryPass pass(*state_); pass.Next();) Data::CallWithSpans(function, pass.Current());
     }
 
     // Calls the function as Each would, for one entity. False, without a call, if the query does not contain it.
     template <typename Function>
     bool Visit(Entity entity, Function&& function) {
-        detail::QueryPass pass(state_);
+        detail::QueryPass pass(*state_);
         if (!pass.Seek(entity)) return false;
         Data::CallForEachRow(function, pass.Current());
         return true;
     }
 
-    bool Contains(Entity entity) const { return state_.Contains(entity); }
-    std::size_t Count() const { return state_.Count(); }
+    bool Contains(Entity entity) const { return state_->Contains(entity); }
+    std::size_t Count() const { return state_->Count(); }
 
 private:
+    template <typename Node>
+    friend class Nodes;
+    template <std::size_t kCount>
+    friend class Parts;
+
     using Data = detail::DataTermsOf<Terms...>;
     static constexpr std::array<detail::Term, sizeof...(Terms)> kTerms{detail::TermTraits<Terms>::kTerm...};
 
-    detail::QueryState state_;
+    std::shared_ptr<detail::QueryState> state_;  // Shared with the system's access, if there is one.
 };
 
 }  // namespace tickroom

@@ -2,19 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "GameServer/Ecs/Detail/CommandFlusher.h"
+#include "GameServer/Ecs/Detail/StageRunner.h"
 #include "GameServer/Ecs/Detail/Storage.h"
-#include "GameServer/Ecs/World.h"
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom {
 namespace {
 
-// Call it only inside a catch block.
-void NoteFailure(std::string& failures, const std::string& culprit) {
-    failures += fmt::format("{}{} failed: {}", failures.empty() ? "" : "; ", culprit, CurrentExceptionText());
+void NoteFailure(std::string& failures, const std::string& culprit, const std::string& cause) {
+    failures += fmt::format("{}{} failed: {}", failures.empty() ? "" : "; ", culprit, cause);
 }
 
 class RaisedFlag {
@@ -30,82 +26,110 @@ private:
 
 }  // namespace
 
-Schedule::Schedule(World& world)
-    : world_(world), flusher_(std::make_unique<detail::CommandFlusher>(detail::StorageOf(world))) {}
+Schedule::Schedule(World& world, const ScheduleOptions& options)
+    : world_(world),
+      runner_(std::make_unique<detail::StageRunner>(detail::StorageOf(world), options)),
+      order_(std::make_unique<detail::SystemOrder>()) {}
 
 Schedule::~Schedule() = default;
+
+detail::SystemOrder& Schedule::OrderToChange() {
+    detail::StorageOf(world_).RequireUnshared("change the schedule");
+    return *order_;
+}
+
+std::unique_ptr<SystemAccess> Schedule::Admit(const SystemOptions& options) {
+    if (OrderToChange().Count() == ecs_limits::kSystems) {
+        throw Error(
+            fmt::format("cannot add '{}': a schedule has at most {} systems", options.name, ecs_limits::kSystems));
+    }
+    if (options.name.empty()) throw Error("a system needs a name");
+    if (Has(options.name)) throw Error(fmt::format("the schedule already has a system named '{}'", options.name));
+    return std::make_unique<SystemAccess>(world_, this);
+}
+
+void Schedule::Adopt(SystemOptions options, std::unique_ptr<SystemAccess> access, std::unique_ptr<System> system) {
+    auto entry = std::make_unique<detail::SystemEntry>(
+        detail::SystemEntry{.access = std::move(access), .system = std::move(system), .options = std::move(options)});
+    // Again, because its constructor may have added systems.
+    Admit(entry->options);
+    entry->groupEnabled = !disabledGroups_.contains(entry->options.group);
+    entry->Seal();
+    order_->Add(std::move(entry));
+}
+
+bool Schedule::Has(std::string_view name) const {
+    return order_->Find(name) != nullptr;
+}
+
+void Schedule::Remove(std::string_view name) {
+    OrderToChange().Remove(order_->Get(name));
+    if (!running_) order_->DestroyRemoved();
+}
+
+void Schedule::RemoveGroup(std::string_view group) {
+    for (detail::SystemEntry* entry : OrderToChange().InGroup(group)) order_->Remove(*entry);
+    if (!running_) order_->DestroyRemoved();
+}
+
+void Schedule::SetEnabled(std::string_view name, bool enabled) {
+    OrderToChange().Get(name).enabled = enabled;
+}
+
+void Schedule::SetGroupEnabled(std::string_view group, bool enabled) {
+    for (detail::SystemEntry* entry : OrderToChange().InGroup(group)) entry->groupEnabled = enabled;
+    if (enabled) {
+        disabledGroups_.erase(std::string(group));
+    } else {
+        disabledGroups_.emplace(group);
+    }
+}
+
+void Schedule::AddDependency(std::string_view first, std::string_view then) {
+    OrderToChange().AddDependency(order_->Get(first), order_->Get(then));
+}
+
+bool Schedule::RemoveDependency(std::string_view first, std::string_view then) {
+    return OrderToChange().RemoveDependency(order_->Get(first), order_->Get(then));
+}
+
+void Schedule::SetTieBreak(TieBreak tieBreak) {
+    OrderToChange().SetTieBreak(std::move(tieBreak));
+}
+
+void Schedule::NameLayer(int layer, std::string name) {
+    OrderToChange();
+    layerNames_[layer] = std::move(name);
+}
+
+std::string Schedule::LayerName(int layer) const {
+    const auto named = layerNames_.find(layer);
+    return fmt::format("layer {}{}", layer, named == layerNames_.end() ? "" : " (" + named->second + ")");
+}
 
 void Schedule::Run() {
     if (running_) throw Error("a schedule cannot be run from one of its own systems");
     detail::StorageOf(world_).RequireUnlocked("run a schedule");
     const RaisedFlag running(running_);
-    AdmitNewcomers();
 
     std::string failures;
-    for (auto begin = entries_.begin(); begin != entries_.end();) {
-        const int layer = begin->options.layer;
-        const auto end =
-            std::find_if(begin, entries_.end(), [layer](const Entry& entry) { return entry.options.layer != layer; });
-        RunLayer({begin, end}, failures);
-        begin = end;
-    }
-    if (!failures.empty()) throw Error(failures);
-}
-
-void Schedule::Adopt(Entry entry) {
-    const std::string& name = entry.options.name;
-    if (name.empty()) throw Error("a system needs a name");
-    const auto sameName = [&](const Entry& other) { return other.options.name == name; };
-    if (std::any_of(entries_.begin(), entries_.end(), sameName) ||
-        std::any_of(newcomers_.begin(), newcomers_.end(), sameName)) {
-        throw Error(fmt::format("the schedule already has a system named '{}'", name));
-    }
-    if (entries_.size() + newcomers_.size() == ecs_limits::kSystems) {
-        throw Error(fmt::format("cannot add '{}': a schedule has at most {} systems", name, ecs_limits::kSystems));
-    }
-    newcomers_.push_back(std::move(entry));
-}
-
-void Schedule::AdmitNewcomers() {
-    const auto runsBefore = [](const Entry& left, const Entry& right) {
-        return std::pair(left.options.layer, left.options.priority) <
-               std::pair(right.options.layer, right.options.priority);
-    };
-    entries_.reserve(entries_.size() + newcomers_.size());
-    for (Entry& entry : newcomers_) {
-        const auto place = std::upper_bound(entries_.begin(), entries_.end(), entry, runsBefore);
-        entries_.insert(place, std::move(entry));
-    }
-    newcomers_.clear();
-}
-
-void Schedule::RunLayer(std::span<Entry> layer, std::string& failures) {
-    layerBuffers_.clear();
-    for (Entry& entry : layer) {
-        const std::unique_ptr<Commands>& commands = entry.access->commands_;
-        try {
-            RunSystem(entry);
-        } catch (...) {
-            if (commands) commands->buffer_->Discard();
-            NoteFailure(failures, fmt::format("system '{}'", entry.options.name));
+    for (const detail::Stage& stage : order_->Stages()) {
+        runner_->RunSystems(stage);
+        for (detail::SystemEntry* entry : stage.systems) {
+            if (std::exchange(entry->failed, false)) {
+                NoteFailure(failures, fmt::format("system '{}'", entry->options.name), entry->failure);
+            }
+            if (entry->options.once && entry->runs > 0) order_->Remove(*entry);
         }
-        if (commands) layerBuffers_.push_back(commands->buffer_.get());
+        try {
+            runner_->Flush(stage);
+        } catch (...) {
+            NoteFailure(failures, "the flush of " + LayerName(stage.systems.front()->options.layer),
+                        CurrentExceptionText());
+        }
     }
-    try {
-        flusher_->Flush(layerBuffers_);
-    } catch (...) {
-        NoteFailure(failures, fmt::format("the flush of layer {}", layer.front().options.layer));
-    }
-}
-
-void Schedule::RunSystem(Entry& entry) {
-    if (entry.access->usesWorld_) {
-        entry.system->Run();
-        return;
-    }
-    // Its declared access would mean nothing if it could change the structure through a captured World.
-    const detail::StorageLock lock(detail::StorageOf(world_));
-    entry.system->Run();
+    order_->DestroyRemoved();
+    if (!failures.empty()) throw Error(failures);
 }
 
 }  // namespace tickroom

@@ -1,38 +1,49 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
+#include <map>
 #include <memory>
-#include <span>
-#include <string>
-#include <utility>
-#include <vector>
+#include <set>
+#include <string_view>
 
 #include "GameServer/Ecs/Commands.h"
 #include "GameServer/Ecs/Detail/FunctionSystem.h"
 #include "GameServer/Ecs/System.h"
+#include "GameServer/Ecs/SystemOptions.h"
 
 namespace tickroom {
 
-struct SystemOptions {
-    // Required, and unique in its schedule.
-    std::string name;
-    // Layers run strictly in turn, lowest first, and the commands of each are flushed before the next.
-    int layer = 0;
-    // Within a layer, lower goes first; equals go in the order in which they were added.
-    int priority = 0;
+class Workers;
+
+namespace detail {
+class SystemOrder;
+class StageRunner;
+}  // namespace detail
+
+struct ScheduleOptions {
+    // Without workers everything runs on the caller's thread. Either way the results are the same.
+    Workers* workers = nullptr;
+    // A world with fewer entities runs on the caller's thread too: waking a worker would cost more than it saves.
+    std::size_t minEntitiesForWorkers = 4096;
+    // To time each system. Systems never see it.
+    const Clock* clock = nullptr;
 };
 
-// Owns systems and runs them in order on one world, which may have several schedules. It is used by the thread that is
-// running the world.
+// Owns systems and runs them on one world, which may have several schedules. It is used by the thread that is running
+// the world; during Run, by exclusive systems alone. A name that it does not know is an Error.
 class Schedule {
 public:
-    explicit Schedule(World& world);
+    // Whether the first goes before the second. It is asked only of systems with equal priorities.
+    using TieBreak = std::function<bool(const SystemOptions&, const SystemOptions&)>;
+
+    explicit Schedule(World& world, const ScheduleOptions& options = {});
     ~Schedule();
     Schedule(const Schedule&) = delete;
     Schedule& operator=(const Schedule&) = delete;
 
-    // Adds a lambda or function whose parameters declare its access: any of Query<...>&, Singleton<T>, Commands& and
-    // World&, or a type of your own that is constructed from SystemAccess&. They are made once, here.
+    // Adds a lambda or function whose parameters declare its access: Commands&, World&, Schedule&, or any type that is
+    // constructed from SystemAccess&, such as Query, Nodes, Singleton, EventReader and Parts. They are made once, here.
     //
     //     schedule.Add({.name = "Move"}, [](Query<Position, const Velocity>& movers) { movers.Each(...); });
     template <detail::SystemFunction Function>
@@ -43,36 +54,54 @@ public:
     // Adds T(access, arguments...). A system added during Run starts with the next one.
     template <std::derived_from<System> T, typename... Arguments>
     T& Add(SystemOptions options, Arguments&&... arguments) {
-        auto access = std::make_unique<SystemAccess>(world_);
+        std::unique_ptr<SystemAccess> access = Admit(options);
         auto system = std::make_unique<T>(*access, std::forward<Arguments>(arguments)...);
         T& added = *system;
-        Adopt({std::move(options), std::move(access), std::move(system)});
+        Adopt(std::move(options), std::move(access), std::move(system));
         return added;
     }
 
-    // Runs every system once, on the calling thread.
+    bool Has(std::string_view name) const;
+
+    // These four take effect at once. A system runs while both it and its group are enabled; one that is disabled keeps
+    // its place, its unread events and its unseen changes.
+    void Remove(std::string_view name);
+    void RemoveGroup(std::string_view group);
+    void SetEnabled(std::string_view name, bool enabled);
+    void SetGroupEnabled(std::string_view group, bool enabled);
+
+    // From the next Run, `first` finishes before `then` starts, whatever their priorities. Throws Error, and changes
+    // nothing, if that would close a cycle or go against the layers.
+    void AddDependency(std::string_view first, std::string_view then);
+    // False if there was none.
+    bool RemoveDependency(std::string_view first, std::string_view then);
+    void SetTieBreak(TieBreak tieBreak);
+
+    // Names the layer, and so its flush, in print and in errors.
+    void NameLayer(int layer, std::string name);
+
+    // Runs one frame, and returns when every system has finished.
     //
     // A system that throws keeps what it wrote but loses the commands it had queued, which may describe half an
     // entity. The other systems still run; then Run throws one Error that names each failure, and can be called again.
     void Run();
 
-private:
-    struct Entry {
-        SystemOptions options;
-        std::unique_ptr<SystemAccess> access;
-        std::unique_ptr<System> system;  // After `access`, which it refers to until it is destroyed.
-    };
+    // In an order in which they could run one by one.
+    std::vector<SystemInfo> Systems() const;
+    std::string ToText() const;
+    std::string ToGraphviz() const;
 
-    void Adopt(Entry entry);
-    void AdmitNewcomers();
-    void RunLayer(std::span<Entry> layer, std::string& failures);
-    void RunSystem(Entry& entry);
+private:
+    std::unique_ptr<SystemAccess> Admit(const SystemOptions& options);
+    void Adopt(SystemOptions options, std::unique_ptr<SystemAccess> access, std::unique_ptr<System> system);
+    detail::SystemOrder& OrderToChange();
+    std::string LayerName(int layer) const;
 
     World& world_;
-    std::vector<Entry> entries_;  // In running order.
-    std::vector<Entry> newcomers_;
-    std::vector<detail::CommandBuffer*> layerBuffers_;
-    std::unique_ptr<detail::CommandFlusher> flusher_;
+    std::unique_ptr<detail::StageRunner> runner_;
+    std::unique_ptr<detail::SystemOrder> order_;
+    std::set<std::string, std::less<>> disabledGroups_;
+    std::map<int, std::string> layerNames_;
     bool running_ = false;
 };
 

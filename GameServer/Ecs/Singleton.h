@@ -13,7 +13,8 @@ template <typename T>
 class Singleton {
 public:
     explicit Singleton(SystemAccess& access)
-        : value_(&access.DeclareSingleton(typeid(T), !std::is_const_v<T>).template GetSingleton<T>()) {}
+        : value_(&access.Declare(SystemAccess::Kind::Singleton, typeid(T), !std::is_const_v<T>)
+                      .template GetSingleton<T>()) {}
 
     T& operator*() const { return *value_; }
     T* operator->() const { return value_; }

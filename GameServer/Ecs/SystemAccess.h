@@ -8,17 +8,23 @@
 namespace tickroom {
 
 class Commands;
+class Schedule;
 class World;
 
 namespace detail {
+class CommandBuffer;
+class PartRunner;
+class QueryState;
+struct SystemEntry;
+class TaskPool;
 struct Term;
 }  // namespace detail
 
 // What one system touches. A system is handed this when it is made, and gets its queries, singletons and commands from
-// it, so that having a thing and declaring it are one step.
+// it, so that having a thing and declaring it are one step. It declares nothing once it has been made.
 class SystemAccess {
 public:
-    explicit SystemAccess(World& world);
+    explicit SystemAccess(World& world, Schedule* schedule = nullptr);
     ~SystemAccess();
     SystemAccess(const SystemAccess&) = delete;
     SystemAccess& operator=(const SystemAccess&) = delete;
@@ -26,17 +32,19 @@ public:
     // The system's own Commands.
     Commands& UseCommands();
 
-    // The whole world, with the right to change it directly. Such a system conflicts with every other.
+    // Either makes the system exclusive: it runs alone, on the thread that runs the schedule, and may change the world
+    // directly and the schedule too.
     World& UseWorld();
+    Schedule& UseSchedule();
 
     // For something of the game's own, outside the world, that is known by its type.
     template <typename Resource>
     void Reads() {
-        uses_.push_back({Kind::Resource, &typeid(Resource), false});
+        Declare(Kind::Resource, typeid(Resource), false);
     }
     template <typename Resource>
     void Writes() {
-        uses_.push_back({Kind::Resource, &typeid(Resource), true});
+        Declare(Kind::Resource, typeid(Resource), true);
     }
 
     // Whether one of the two writes something that the other uses.
@@ -45,11 +53,18 @@ public:
 private:
     template <typename... Terms>
     friend class Query;
+    template <typename Node>
+    friend class Nodes;
     template <typename T>
     friend class Singleton;
-    friend class Schedule;
+    template <typename Event>
+    friend class EventReader;
+    template <typename Event>
+    friend class EventWriter;
+    friend class detail::PartRunner;
+    friend struct detail::SystemEntry;
 
-    enum class Kind { Component, Singleton, Resource };
+    enum class Kind { Component, Singleton, Event, Resource };
 
     struct Use {
         Kind kind;
@@ -57,13 +72,37 @@ private:
         bool writes;
     };
 
-    World& DeclareQuery(std::span<const detail::Term> terms);
-    World& DeclareSingleton(const std::type_info& type, bool writes);
+    World& Declare(Kind kind, const std::type_info& type, bool writes);
+    std::shared_ptr<detail::QueryState> DeclareQuery(std::span<const detail::Term> terms);
+    void WaitFor(const std::shared_ptr<detail::QueryState>& nodes) { awaited_.push_back(nodes.get()); }
+    Commands& AddCommands();
+    void RequireUnsealed() const;
 
     World& world_;
+    Schedule* schedule_;
     std::vector<Use> uses_;
-    std::unique_ptr<Commands> commands_;  // Only on request, since each takes one of the world's lanes.
-    bool usesWorld_ = false;
+    std::vector<std::shared_ptr<detail::QueryState>> queries_;
+    std::vector<const detail::QueryState*> awaited_;
+
+    // The system's own and its parts', in the order of flushing. Only on request, since each takes a lane.
+    std::vector<std::unique_ptr<Commands>> commands_;
+    std::vector<detail::CommandBuffer*> buffers_;
+    Commands* ownCommands_ = nullptr;
+
+    detail::TaskPool* pool_ = nullptr;  // Set for each run; null to run the parts in turn.
+    bool exclusive_ = false;
+    bool sealed_ = false;
+};
+
+// As a lambda's parameters, these declare a resource of the game's own, which the lambda reaches through its captures.
+template <typename Resource>
+struct Reads {
+    explicit Reads(SystemAccess& access) { access.Reads<Resource>(); }
+};
+
+template <typename Resource>
+struct Writes {
+    explicit Writes(SystemAccess& access) { access.Writes<Resource>(); }
 };
 
 }  // namespace tickroom

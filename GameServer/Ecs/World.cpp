@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "GameServer/Ecs/Detail/Storage.h"
+#include "GameServer/Ecs/Detail/WorldFormat.h"
+#include "GameServer/Ecs/TypeRegistry.h"
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom {
@@ -11,14 +15,15 @@ detail::Storage& detail::StorageOf(World& world) {
     return *world.storage_;
 }
 
-World::World() : storage_(std::make_unique<detail::Storage>()) {}
+World::World(std::shared_ptr<const TypeRegistry> registry)
+    : registry_(std::move(registry)), storage_(std::make_unique<detail::Storage>()) {}
 
 World::~World() = default;
 
 bool World::Despawn(Entity entity) {
     storage_->RequireUnlocked("despawn an entity");
     if (!IsAlive(entity)) return false;
-    storage_->Despawn(entity);
+    if (const std::exception_ptr thrown = storage_->Despawn(entity)) std::rethrow_exception(thrown);
     return true;
 }
 
@@ -30,35 +35,81 @@ std::size_t World::EntityCount() const {
     return storage_->EntityCount();
 }
 
-Entity World::SpawnWith(std::span<detail::Change> changes) {
+Entity World::SpawnWith(const detail::Bundle& bundle, void** places) {
     storage_->RequireUnlocked("spawn an entity");
-    const Entity entity = storage_->Entities().Reserve(detail::EntityTable::kWorldLane);
-    storage_->Entities().Claim(entity);
-    try {
-        storage_->Apply(entity, changes);
-    } catch (...) {
-        storage_->Despawn(entity);
-        throw;
-    }
-    return entity;
+    return storage_->Spawn(bundle, places);
 }
 
-void World::AddTo(Entity entity, std::span<detail::Change> changes) {
+void World::AddTo(Entity entity, const detail::Bundle& bundle, void** places) {
     storage_->RequireUnlocked("add a component");
-    if (!IsAlive(entity)) {
-        throw Error(fmt::format("cannot add {}: entity {} is not alive", TypeName(*changes.front().type->info),
+    detail::EntityRecord* record = storage_->FindAlive(entity);
+    if (!record) {
+        throw Error(fmt::format("cannot add {}: entity {} is not alive", TypeName(*bundle.types.front()->info),
                                 ToString(entity)));
     }
-    storage_->Apply(entity, changes);
+    storage_->Reshape(entity, *record, bundle, places);
 }
 
-bool World::RemoveFrom(Entity entity, std::span<detail::Change> changes) {
+bool World::RemoveFrom(Entity entity, const detail::Bundle& bundle) {
     storage_->RequireUnlocked("remove a component");
-    const detail::EntityRecord* record = storage_->FindAlive(entity);
-    if (!record) return false;
-    const std::uint32_t before = record->archetype;
-    storage_->Apply(entity, changes);
-    return record->archetype != before;
+    detail::EntityRecord* record = storage_->FindAlive(entity);
+    return record && storage_->Reshape(entity, *record, bundle, nullptr);
+}
+
+void World::RequireUnshared(const char* action) const {
+    storage_->RequireUnshared(action);
+}
+
+std::vector<Entity> World::Entities() const {
+    std::vector<Entity> entities;
+    entities.reserve(EntityCount());
+    for (std::size_t index = 0; index < storage_->ArchetypeCount(); ++index) {
+        const detail::Archetype& archetype = storage_->ArchetypeAt(index);
+        entities.insert(entities.end(), archetype.Entities(), archetype.Entities() + archetype.Size());
+    }
+    return entities;
+}
+
+std::vector<ComponentInfo> World::Types() const {
+    std::vector<ComponentInfo> types;
+    for (detail::ComponentId id = 0; id < storage_->TypeCount(); ++id) {
+        const detail::ComponentType& type = storage_->TypeAt(id);
+        types.push_back({NameOf(type), registry_ && registry_->FindComponent(type), type.isEmpty ? 0 : type.size});
+    }
+    for (std::size_t index = 0; index < storage_->ArchetypeCount(); ++index) {
+        detail::Archetype& archetype = storage_->ArchetypeAt(index);
+        for (const detail::Column& column : archetype.Columns()) types[column.Id()].entityCount += archetype.Size();
+    }
+    std::ranges::sort(types, {}, &ComponentInfo::name);
+    return types;
+}
+
+std::vector<std::string> World::TypesOf(Entity entity) const {
+    std::vector<std::string> names;
+    if (const detail::EntityRecord* record = storage_->FindAlive(entity)) {
+        for (const detail::Column& column : storage_->ArchetypeAt(record->archetype).Columns()) {
+            names.push_back(NameOf(column.Type()));
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+std::string World::NameOf(const detail::ComponentType& type) const {
+    const detail::SavedType* saved = registry_ ? registry_->FindComponent(type) : nullptr;
+    return saved ? saved->name : TypeName(*type.info);
+}
+
+std::vector<std::byte> World::Save() const {
+    return detail::SaveWorld({*storage_, singletons_, registry_.get()});
+}
+
+void World::Load(ConstBytes save) {
+    detail::LoadWorld(*storage_, singletons_, registry_.get(), save);
+}
+
+std::uint64_t World::Hash() const {
+    return detail::HashWorld({*storage_, singletons_, registry_.get()});
 }
 
 void* World::Find(Entity entity, const detail::ComponentType* type, bool forWriting) const {

@@ -3,22 +3,34 @@
 #include <array>
 #include <cstddef>
 #include <memory>
-#include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "GameServer/Ecs/Detail/ComponentType.h"
+#include "GameServer/Ecs/Detail/EventQueue.h"
 #include "GameServer/Ecs/Detail/SingletonTable.h"
 #include "GameServer/Ecs/Entity.h"
+#include "ServerCore/Base/Bytes.h"
 
 namespace tickroom {
 
+class TypeRegistry;
 class World;
 
 namespace detail {
 class Storage;
 Storage& StorageOf(World& world);
 }  // namespace detail
+
+struct ComponentInfo {
+    // The registered name, or else the C++ one.
+    std::string name;
+    bool isRegistered = false;
+    std::size_t sizeBytes = 0;
+    std::size_t entityCount = 0;
+};
 
 // Entities, their components, and singletons. Worlds share nothing; each is used by one thread at a time, and must
 // outlive its queries, commands and schedules.
@@ -30,32 +42,35 @@ Storage& StorageOf(World& world);
 // throw Error during a query, and in a system that does not take the World: use Commands there.
 class World {
 public:
-    World();
+    // The registry, which many worlds may share, names the types that Save, Load and Hash cover.
+    explicit World(std::shared_ptr<const TypeRegistry> registry = nullptr);
     ~World();
     World(const World&) = delete;
     World& operator=(const World&) = delete;
 
     template <typename... Components>
     Entity Spawn(Components... components) {
-        std::array<detail::Change, sizeof...(Components)> changes{detail::Adding(components)...};
-        return SpawnWith(changes);
+        std::array<void*, sizeof...(Components)> places;
+        const Entity entity = SpawnWith(detail::kBundle<true, Components...>, places.data());
+        detail::ConstructAt(places.data(), components...);
+        return entity;
     }
 
-    // False if the entity was not alive.
+    // False if the entity was not alive. If a WillDespawn observer throws, so does this, once the entity has gone.
     bool Despawn(Entity entity);
 
     // Replaces the components that the entity already has. Throws Error if it is not alive.
     template <typename... Components>
     void Add(Entity entity, Components... components) {
-        detail::Change changes[]{detail::Adding(components)...};
-        AddTo(entity, changes);
+        void* places[sizeof...(Components)];
+        AddTo(entity, detail::kBundle<true, Components...>, places);
+        detail::ConstructAt(places, components...);
     }
 
     // False if the entity had none of them, or was not alive.
     template <typename... Components>
     bool Remove(Entity entity) {
-        detail::Change changes[]{detail::Removing<Components>()...};
-        return RemoveFrom(entity, changes);
+        return RemoveFrom(entity, detail::kBundle<false, Components...>);
     }
 
     bool IsAlive(Entity entity) const;
@@ -97,6 +112,7 @@ public:
     }
     template <typename T, typename... Arguments>
     T& EmplaceSingleton(Arguments&&... arguments) {
+        RequireUnshared("add a singleton");
         T* value = new T(std::forward<Arguments>(arguments)...);
         singletons_.Adopt(SingletonTypeOf<T>(), value);
         return *value;
@@ -121,6 +137,30 @@ public:
         return *static_cast<const T*>(singletons_.Get(SingletonTypeOf<T>()));
     }
 
+    // For code outside systems; a system takes an EventWriter.
+    template <typename Event>
+    void Send(Event event) {
+        RequireUnshared("send an event without an EventWriter");
+        if (auto* queue = TryGetSingleton<detail::EventQueue<Event>>()) queue->Send(std::move(event));
+    }
+
+    // In the order in which queries meet them.
+    std::vector<Entity> Entities() const;
+    // The component types that the world has met, by name.
+    std::vector<ComponentInfo> Types() const;
+    // The names of an entity's components, sorted. None if it is not alive.
+    std::vector<std::string> TypesOf(Entity entity) const;
+
+    // Every entity under its own id, the registered components and singletons, and the ids that will be given out next.
+    // Pending commands and unread events are not part of it.
+    std::vector<std::byte> Save() const;
+    // For a world that has never had an entity; it may have systems. It sends no DidSpawn. Throws Error, and changes
+    // nothing, if the save is damaged, is newer than this program, or has a type that is not registered.
+    void Load(ConstBytes save);
+    // Of the living entities and what Save would write for them and the singletons, however they came to be.
+    // The same in every build and on every platform.
+    std::uint64_t Hash() const;
+
 private:
     friend detail::Storage& detail::StorageOf(World& world);
 
@@ -129,12 +169,15 @@ private:
         return detail::kSingletonType<std::remove_const_t<T>>;
     }
 
-    Entity SpawnWith(std::span<detail::Change> changes);
-    void AddTo(Entity entity, std::span<detail::Change> changes);
-    bool RemoveFrom(Entity entity, std::span<detail::Change> changes);
+    Entity SpawnWith(const detail::Bundle& bundle, void** places);
+    void AddTo(Entity entity, const detail::Bundle& bundle, void** places);
+    bool RemoveFrom(Entity entity, const detail::Bundle& bundle);
+    void RequireUnshared(const char* action) const;
+    std::string NameOf(const detail::ComponentType& type) const;
     void* Find(Entity entity, const detail::ComponentType* type, bool forWriting) const;
     [[noreturn]] void ThrowMissing(Entity entity, const std::type_info& type) const;
 
+    std::shared_ptr<const TypeRegistry> registry_;
     detail::SingletonTable singletons_;
     std::unique_ptr<detail::Storage> storage_;
 };

@@ -16,29 +16,23 @@ Archetype::~Archetype() {
     }
 }
 
-Entity Archetype::Erase(std::uint32_t row) noexcept {
-    const std::uint32_t last = Size() - 1;
-    for (Column& column : columns_) {
-        column.Destroy(row);
-        if (row == last) continue;
-        column.MoveIn(row, column, last);
-        column.Destroy(last);
-    }
-    const Entity moved = row == last ? Entity{} : entities_[last];
-    entities_[row] = moved;
-    entities_.pop_back();
+void Archetype::Prefetch([[maybe_unused]] std::uint32_t row) const noexcept {
+#ifdef __GNUC__
+    if (row >= capacity_) return;
+    __builtin_prefetch(&entities_[row], 1);
+    for (const Column& column : columns_) __builtin_prefetch(column.At(row), 1);
+#endif
+}
 
-    // Half a chunk of slack, or a size that wavers around a boundary would visit the pool at every change.
-    if (capacity_ - Size() > kChunkRows + kChunkRows / 2) {
-        capacity_ -= kChunkRows;
-        for (Column& column : columns_) column.Shrink(capacity_);
-    }
-    return moved;
+void Archetype::Shrink() noexcept {
+    capacity_ -= kChunkRows;
+    for (Column& column : columns_) column.Shrink(capacity_);
 }
 
 void Archetype::Grow() {
     constexpr std::uint32_t kFirstRows = 8;
     const std::uint32_t capacity = capacity_ + std::clamp(capacity_, kFirstRows, kChunkRows);
+    if (entities_.size() < capacity) entities_.resize(capacity);
     for (Column& column : columns_) column.Grow(capacity, Size());
     capacity_ = capacity;
 }

@@ -5,16 +5,20 @@
 
 namespace tickroom::detail {
 
-Chunk AllocateChunk(const ComponentType& type, std::uint32_t rows) {
-    constexpr std::size_t kCacheLineBytes = 64;
-    const std::align_val_t alignment{std::max(type.alignment, kCacheLineBytes)};
-    return Chunk(static_cast<std::byte*>(::operator new(type.size* rows, alignment)), {alignment});
+Chunk ChunkPool::Allocate(std::uint32_t rows) {
+    constexpr std::uint32_t kCacheLineBytes = 64;
+    constexpr std::uint32_t kPageBytes = 4096;
+    const std::uint32_t alignment = std::max(static_cast<std::uint32_t>(type_.alignment), kCacheLineBytes);
+    // Large blocks all begin at one offset in their page, so the values of a row would fight over one set of the cache.
+    const std::uint32_t leadBytes = rows < kPageBytes ? 0 : (colour_ += 5) * alignment % kPageBytes;
+    void* memory = ::operator new (leadBytes + type_.size * rows, std::align_val_t{alignment});
+    return Chunk(static_cast<std::byte*>(memory) + leadBytes, {alignment, leadBytes});
 }
 
 Chunk ChunkPool::Acquire() {
     if (spare_.empty()) {
         spare_.reserve(std::bit_ceil(++chunksMade_));
-        return AllocateChunk(type_, kChunkRows);
+        return Allocate(kChunkRows);
     }
     Chunk chunk = std::move(spare_.back());
     spare_.pop_back();

@@ -45,6 +45,13 @@ void CommandBuffer::Queue(Entity entity, std::span<const Change> changes) {
     }
 }
 
+void CommandBuffer::Post(const Letter& letter) {
+    RequireRoom(1);
+    void* event = values_.Allocate(letter.type->size, letter.type->alignment);
+    letters_.emplace_back(letter).event = event;
+    letter.type->moveConstruct(event, letter.event);
+}
+
 void* CommandBuffer::FindPending(Entity entity, const ComponentType* type) {
     if (edits_.empty()) return nullptr;
     if (buckets_.size() < edits_.size()) {
@@ -72,6 +79,8 @@ void CommandBuffer::Discard() noexcept {
         buckets_.clear();
         if (edit.value) edit.type->Destroy(edit.value);
     }
+    for (const Letter& letter : letters_) letter.type->Destroy(letter.event);
+    letters_.clear();
     for (const Entity entity : spawns_) {
         entities_.Claim(entity);
         entities_.Release(entity);
@@ -81,10 +90,12 @@ void CommandBuffer::Discard() noexcept {
     ReuseMemory();
 }
 
-void CommandBuffer::HandOver(std::vector<Entity>& spawns, std::vector<Entity>& despawns, std::vector<Edit>& edits) {
+void CommandBuffer::HandOver(std::vector<Entity>& spawns, std::vector<Entity>& despawns, std::vector<Edit>& edits,
+                             std::vector<Letter>& letters) {
     MoveAll(spawns_, spawns);
     MoveAll(despawns_, despawns);
     MoveAll(edits_, edits);
+    MoveAll(letters_, letters);
     buckets_.clear();
 }
 

@@ -7,6 +7,10 @@
 #include "GameServer/Ecs/Detail/EntityTable.h"
 #include "GameServer/Ecs/Detail/ValueArena.h"
 
+namespace tickroom {
+class World;
+}
+
 namespace tickroom::detail {
 
 // What one Commands has queued, and its lane of ids. Queueing writes only to the buffer and its lane, and does not
@@ -20,6 +24,13 @@ public:
         std::uint32_t link;  // Threads edits into lists, for whoever holds them.
     };
 
+    struct Letter {
+        const ComponentType* type;
+        void* event;  // In the arena.
+        World* world;
+        void (*deliver)(World& world, void* event);
+    };
+
     explicit CommandBuffer(EntityTable& entities) : entities_(entities), lane_(entities.OpenLane()) {}
     ~CommandBuffer();
     CommandBuffer(const CommandBuffer&) = delete;
@@ -28,6 +39,9 @@ public:
     Entity Spawn(std::span<const Change> changes);
     void Despawn(Entity entity);
     void Queue(Entity entity, std::span<const Change> changes);
+    void Post(const Letter& letter);
+
+    bool IsEmpty() const { return spawns_.empty() && despawns_.empty() && edits_.empty() && letters_.empty(); }
 
     // The value of the newest edit of this entity and type, if there is one and it adds.
     void* FindPending(Entity entity, const ComponentType* type);
@@ -35,13 +49,14 @@ public:
     // Drops every command. The ids of dropped spawns never come alive.
     void Discard() noexcept;
 
-    // Appends the commands to the caller's lists and forgets them. The caller destroys the edits' values, and then
+    // Appends the commands to the caller's lists and forgets them. The caller destroys the values and events, and then
     // calls ReuseMemory.
-    void HandOver(std::vector<Entity>& spawns, std::vector<Entity>& despawns, std::vector<Edit>& edits);
+    void HandOver(std::vector<Entity>& spawns, std::vector<Entity>& despawns, std::vector<Edit>& edits,
+                  std::vector<Letter>& letters);
     void ReuseMemory() noexcept { values_.Reset(); }
 
 private:
-    std::size_t Size() const { return spawns_.size() + despawns_.size() + edits_.size(); }
+    std::size_t Size() const { return spawns_.size() + despawns_.size() + edits_.size() + letters_.size(); }
     void RequireRoom(std::size_t commands) const;
 
     EntityTable& entities_;
@@ -49,6 +64,7 @@ private:
     std::vector<Entity> spawns_;
     std::vector<Entity> despawns_;
     std::vector<Edit> edits_;
+    std::vector<Letter> letters_;
     ValueArena values_;
 
     // Hash buckets of edits by entity, newest first. FindPending builds them, so that only its callers pay.

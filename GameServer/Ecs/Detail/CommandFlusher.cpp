@@ -1,38 +1,49 @@
 #include "GameServer/Ecs/Detail/CommandFlusher.h"
 
+#include <algorithm>
+
 #include "GameServer/Ecs/Detail/Storage.h"
 
 namespace tickroom::detail {
 
 void CommandFlusher::Flush(std::span<CommandBuffer* const> buffers) {
     storage_.RequireUnlocked("flush commands");
+    if (std::ranges::all_of(buffers, &CommandBuffer::IsEmpty)) return;
     const StorageLock lock(storage_);
-    // Destructors of components may queue commands, which make up the next round.
-    while (ApplyRound(buffers)) {
-    }
+    // Observers and the destructors of components may queue commands, which make up the next round.
+    do {
+        ApplyRound(buffers);
+    } while (!std::ranges::all_of(buffers, &CommandBuffer::IsEmpty));
     for (CommandBuffer* buffer : buffers) buffer->ReuseMemory();
     if (firstError_) std::rethrow_exception(std::exchange(firstError_, nullptr));
 }
 
-bool CommandFlusher::ApplyRound(std::span<CommandBuffer* const> buffers) noexcept {
+void CommandFlusher::ApplyRound(std::span<CommandBuffer* const> buffers) noexcept {
     spawns_.clear();
     despawns_.clear();
     edits_.clear();
+    letters_.clear();
     batches_.clear();
-    for (CommandBuffer* buffer : buffers) buffer->HandOver(spawns_, despawns_, edits_);
-    if (spawns_.empty() && despawns_.empty() && edits_.empty()) return false;
+    for (CommandBuffer* buffer : buffers) buffer->HandOver(spawns_, despawns_, edits_, letters_);
 
     // A new entity gets no row until its edits are known, so it goes straight to its final archetype.
     for (const Entity entity : spawns_) BatchOf(entity, storage_.Entities().Claim(entity));
     for (const Entity entity : despawns_) {
-        if (FindTarget(entity)) storage_.Despawn(entity);
+        if (FindTarget(entity)) NoteError(storage_.Despawn(entity));
     }
     GroupEdits();
     for (const Batch& batch : batches_) ApplyBatch(batch);
     for (const CommandBuffer::Edit& edit : edits_) {
         if (edit.value) edit.type->Destroy(edit.value);
     }
-    return true;
+    for (const CommandBuffer::Letter& letter : letters_) {
+        letter.deliver(*letter.world, letter.event);
+        letter.type->Destroy(letter.event);
+    }
+}
+
+void CommandFlusher::NoteError(std::exception_ptr error) {
+    if (!firstError_) firstError_ = std::move(error);
 }
 
 // Null unless the entity is alive, or is being spawned by this round.
@@ -69,11 +80,13 @@ void CommandFlusher::ApplyBatch(const Batch& batch) {
     for (std::uint32_t index = batch.firstEdit; index != kNone; index = edits_[index].link) {
         changes_.push_back({edits_[index].type, edits_[index].value});
     }
+    const bool isNew = record->archetype == kNone;
     try {
         storage_.Apply(batch.entity, changes_);
+        if (isNew) storage_.AnnounceSpawn(batch.entity);
     } catch (...) {
-        if (!firstError_) firstError_ = std::current_exception();
-        if (record->archetype == kNone) storage_.Despawn(batch.entity);
+        NoteError(std::current_exception());
+        if (isNew) storage_.Despawn(batch.entity);
     }
 }
 

@@ -30,16 +30,18 @@ private:
     };
 
     // Half-applied commands could not be undone, so running out of memory for the lists ends the process.
-    bool ApplyRound(std::span<CommandBuffer* const> buffers) noexcept;
+    void ApplyRound(std::span<CommandBuffer* const> buffers) noexcept;
     EntityRecord* FindTarget(Entity entity);
     Batch& BatchOf(Entity entity, EntityRecord& record);
     void GroupEdits();
     void ApplyBatch(const Batch& batch);
+    void NoteError(std::exception_ptr error);
 
     Storage& storage_;
     std::vector<Entity> spawns_;
     std::vector<Entity> despawns_;
     std::vector<CommandBuffer::Edit> edits_;
+    std::vector<CommandBuffer::Letter> letters_;
     std::vector<Batch> batches_;
     std::vector<Change> changes_;
     std::exception_ptr firstError_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
@@ -27,6 +29,8 @@ struct ComponentType {
     const std::type_info* info;
     std::size_t size;
     std::size_t alignment;
+    bool isEmpty;
+    bool isTriviallyCopyable;
     void (*moveConstruct)(void* to, void* from) noexcept;
     void (*destructor)(void* value) noexcept;  // Null when there is nothing to do.
 
@@ -49,7 +53,12 @@ template <typename T>
 constexpr ComponentType DescribeComponent() {
     static_assert(std::is_object_v<T> && std::is_move_constructible_v<T>, "A component is a value that can be moved");
     static_assert(sizeof(T) <= ecs_limits::kComponentBytes, "A component takes at most 64 KiB");
-    return {&typeid(T), sizeof(T), alignof(T), &MoveConstruct<T>,
+    return {&typeid(T),
+            sizeof(T),
+            alignof(T),
+            std::is_empty_v<T>,
+            std::is_trivially_copyable_v<T>,
+            &MoveConstruct<T>,
             std::is_trivially_destructible_v<T> ? nullptr : &Destruct<T>};
 }
 
@@ -76,6 +85,25 @@ Change Adding(T& value) {
 template <typename T>
 Change Removing() {
     return {ComponentTypeOf<T>(), nullptr};
+}
+
+// The types that one call adds or removes. There is one constant for each list, whose address is the key under which a
+// world remembers where such a call leads.
+struct Bundle {
+    std::span<const ComponentType* const> types;
+    bool adds;
+};
+
+template <typename... Components>
+inline constexpr std::array<const ComponentType*, sizeof...(Components)> kTypeList{ComponentTypeOf<Components>()...};
+
+template <bool kAdds, typename... Components>
+inline constexpr Bundle kBundle{kTypeList<Components...>, kAdds};
+
+// Moves each component to the place that was made for it. A null place skips one that a later argument overrides.
+template <typename... Components>
+void ConstructAt([[maybe_unused]] void* const* places, Components&... components) noexcept {
+    ((*places ? MoveConstruct<Components>(*places, std::addressof(components)) : void(), ++places), ...);
 }
 
 }  // namespace tickroom::detail

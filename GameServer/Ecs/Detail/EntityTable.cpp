@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
@@ -21,35 +23,44 @@ LaneId EntityTable::OpenLane() {
     return lane;
 }
 
-Entity EntityTable::Reserve(LaneId laneId) {
+Entity EntityTable::ReserveNewSlot(LaneId laneId) {
     Lane& lane = lanes_[laneId];
-    const std::uint32_t firstSlot = laneId * kLaneSlots;
-    if (lane.firstFree != kNone) {
-        const EntityRecord& record = lane.records[lane.firstFree];
-        return {firstSlot + std::exchange(lane.firstFree, record.row), record.generation};
-    }
     if (lane.slotsUsed == kLaneSlots) {
         throw Error(fmt::format("a world, or one Commands, spawns at most {} entities that live at once",
                                 ecs_limits::kEntitiesPerLane));
     }
-    return {firstSlot + lane.slotsUsed++, 1};
+    return {laneId * kLaneSlots + lane.slotsUsed++, 1};
 }
 
-EntityRecord& EntityTable::Claim(Entity entity) {
-    std::vector<EntityRecord>& records = lanes_[LaneOf(entity)].records;
-    while (records.size() <= IndexOf(entity)) records.emplace_back();
-    return records[IndexOf(entity)];
-}
-
-void EntityTable::Release(Entity entity) noexcept {
-    EntityRecord& record = At(entity);
-    if (entity.generation == lastGeneration_) {
-        // Wrapping around would bring the slot's first handles back to life, so it stays off the free list.
-        record = {.generation = 0};
-        return;
+std::vector<LaneHistory> EntityTable::History() const {
+    std::vector<LaneHistory> history;
+    for (const Lane& lane : lanes_) {
+        LaneHistory& entry = history.emplace_back();
+        for (const EntityRecord& record : lane.records) entry.generations.push_back(record.generation);
+        entry.generations.resize(lane.slotsUsed, 1);
+        for (std::uint32_t slot = lane.firstFree; slot != kNone; slot = lane.records[slot].row) {
+            entry.freeSlots.push_back(slot);
+        }
     }
-    record = {.generation = entity.generation + 1,
-              .row = std::exchange(lanes_[LaneOf(entity)].firstFree, IndexOf(entity))};
+    while (!history.empty() && history.back().generations.empty()) history.pop_back();
+    return history;
+}
+
+bool EntityTable::IsUnused() const {
+    return std::ranges::all_of(lanes_, [](const Lane& lane) { return lane.slotsUsed == 0; });
+}
+
+void EntityTable::Restore(const std::vector<LaneHistory>& history) {
+    lanes_.resize(std::max(lanes_.size(), history.size()));
+    for (std::size_t index = 0; index < history.size(); ++index) {
+        Lane& lane = lanes_[index];
+        for (const std::uint32_t generation : history[index].generations) lane.records.push_back({generation});
+        lane.slotsUsed = static_cast<std::uint32_t>(lane.records.size());
+        const std::vector<std::uint32_t>& freeSlots = history[index].freeSlots;
+        for (auto slot = freeSlots.rbegin(); slot != freeSlots.rend(); ++slot) {
+            lane.records[*slot].row = std::exchange(lane.firstFree, *slot);
+        }
+    }
 }
 
 }  // namespace tickroom::detail

@@ -11,9 +11,10 @@ namespace tickroom::detail {
 // What a function system keeps for one of its parameters. The index tells equal types apart.
 template <std::size_t kIndex, typename T>
 struct SystemParameter {
-    static_assert(std::is_constructible_v<T, SystemAccess&>,
-                  "A system's parameter is Query<...>&, Singleton<T>, Commands&, World&, or another type that is "
-                  "constructed from SystemAccess&");
+    static_assert(
+        std::is_constructible_v<T, SystemAccess&>,
+        "A system's parameter is Query<...>&, Singleton<T>, Commands&, World&, Schedule&, or another type that is "
+        "constructed from SystemAccess&");
     explicit SystemParameter(SystemAccess& access) : value(access) {}
     T value;
 };
@@ -28,6 +29,12 @@ template <std::size_t kIndex>
 struct SystemParameter<kIndex, World> {
     explicit SystemParameter(SystemAccess& access) : value(access.UseWorld()) {}
     World& value;
+};
+
+template <std::size_t kIndex>
+struct SystemParameter<kIndex, Schedule> {
+    explicit SystemParameter(SystemAccess& access) : value(access.UseSchedule()) {}
+    Schedule& value;
 };
 
 template <typename Function, typename Indices, typename... Parameters>

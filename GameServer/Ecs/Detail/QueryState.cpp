@@ -1,12 +1,23 @@
 #include "GameServer/Ecs/Detail/QueryState.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "GameServer/Ecs/Detail/Storage.h"
+#include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
+namespace {
+
+std::uint32_t ChunkEnd(const Archetype& archetype, std::uint32_t row) {
+    return std::min(archetype.Size(), (row / kChunkRows + 1) * kChunkRows);
+}
+
+}  // namespace
 
 QueryState::QueryState(Storage& storage, std::span<const Term> terms) : storage_(&storage) {
+    storage.RequireUnshared("make a Query");
     for (const Term& term : terms) {
         const ComponentId id = storage.RegisterType(term.type);
         switch (term.kind) {
@@ -45,10 +56,29 @@ std::size_t QueryState::Count() const {
     return count;
 }
 
+bool QueryState::HasEverMatched() const {
+    CatchUp();
+    return !matches_.empty();
+}
+
+void QueryState::ThrowMismatch(Entity entity, const std::type_info& node) const {
+    const EntityRecord* record = storage_->FindAlive(entity);
+    std::string cause;
+    for (const ComponentId id : required_) {
+        if (!record || storage_->ArchetypeAt(record->archetype).Mask().Has(id)) continue;
+        cause += (cause.empty() ? "lacks " : ", ") + TypeName(*storage_->TypeAt(id).info);
+    }
+    throw Error(
+        fmt::format("entity {} is no {}: it {}", ToString(entity), TypeName(node), record ? cause : "is not alive"));
+}
+
 void QueryState::CatchUp() const {
     for (; archetypesSeen_ < storage_->ArchetypeCount(); ++archetypesSeen_) {
         Archetype& archetype = storage_->ArchetypeAt(archetypesSeen_);
-        if (Matches(archetype)) matches_.push_back(&archetype);
+        if (!Matches(archetype)) continue;
+        columns_.resize(matches_.size() * dataTerms_.size());
+        for (const DataTerm& term : dataTerms_) columns_.push_back(archetype.Find(term.id));
+        matches_.push_back(&archetype);
     }
 }
 
@@ -67,8 +97,7 @@ bool QueryState::RowChanged(Archetype& archetype, std::uint32_t row, Version sin
 
 QueryState::Range QueryState::NextRange(Archetype& archetype, std::uint32_t from, Version since) const {
     const std::uint32_t size = archetype.Size();
-    const auto chunkEnd = [size](std::uint32_t row) { return std::min(size, (row / kChunkRows + 1) * kChunkRows); };
-    if (watched_.empty()) return {from, chunkEnd(from)};
+    if (watched_.empty()) return {from, ChunkEnd(archetype, from)};
 
     for (const ComponentId id : watched_) {
         if (!archetype.Find(id)->MayHaveChangedSince(since)) return {size, size};
@@ -76,7 +105,7 @@ QueryState::Range QueryState::NextRange(Archetype& archetype, std::uint32_t from
     std::uint32_t begin = from;
     while (begin < size && !RowChanged(archetype, begin, since)) ++begin;
     std::uint32_t end = begin;
-    while (end < chunkEnd(begin) && RowChanged(archetype, end, since)) ++end;
+    while (end < ChunkEnd(archetype, begin) && RowChanged(archetype, end, since)) ++end;
     return {begin, end};
 }
 
@@ -91,39 +120,44 @@ QueryPass::~QueryPass() {
     if (holdsLock_) query_.storage_->Unlock();
 }
 
+template <typename ColumnOf>
+inline void QueryPass::Expose(Archetype& archetype, QueryState::Range range, ColumnOf columnOf) {
+    const std::uint32_t count = range.end - range.begin;
+    // Any other pass reads the clock anew, as a watching pass inside its callback may have advanced it.
+    const Version version = version_ == 0 ? query_.storage_->Now() : version_;
+    rows_.entities = archetype.Entities() + range.begin;
+    rows_.count = count;
+    const std::span<const QueryState::DataTerm> terms = query_.dataTerms_;
+    for (std::size_t term = 0; term < terms.size(); ++term) {
+        Column* column = columnOf(term);
+        rows_.columns[term] = column ? column->At(range.begin) : nullptr;
+        if (column && terms[term].writes) column->MarkChanged(range.begin, count, version);
+    }
+}
+
 bool QueryPass::Next() {
     for (; match_ < query_.matches_.size(); ++match_, row_ = 0) {
         Archetype& archetype = *query_.matches_[match_];
         if (row_ == archetype.Size()) continue;
-        const QueryState::Range range = query_.NextRange(archetype, row_, since_);
+        const QueryState::Range range = version_ == 0 ? QueryState::Range{row_, ChunkEnd(archetype, row_)}
+                                                      : query_.NextRange(archetype, row_, since_);
         if (range.begin == range.end) continue;
-        Expose(archetype, range);
+        Column* const* columns = query_.columns_.data() + match_ * query_.dataTerms_.size();
+        Expose(archetype, range, [columns](std::size_t term) { return columns[term]; });
         row_ = range.end;
         return true;
     }
-    query_.lastPass_ = std::max(query_.lastPass_, version_);
+    if (version_ > query_.lastPass_) query_.lastPass_ = version_;
     return false;
 }
 
 bool QueryPass::Seek(Entity entity) {
     if (!query_.Contains(entity)) return false;
     const EntityRecord& record = query_.storage_->Entities().At(entity);
-    Expose(query_.storage_->ArchetypeAt(record.archetype), {record.row, record.row + 1});
+    Archetype& archetype = query_.storage_->ArchetypeAt(record.archetype);
+    Expose(archetype, {record.row, record.row + 1},
+           [&](std::size_t term) { return archetype.Find(query_.dataTerms_[term].id); });
     return true;
-}
-
-void QueryPass::Expose(Archetype& archetype, QueryState::Range range) {
-    const std::uint32_t count = range.end - range.begin;
-    // Any other pass reads the clock anew, as a watching pass inside its callback may have advanced it.
-    const Version version = query_.watched_.empty() ? query_.storage_->Now() : version_;
-    rows_.entities = archetype.Entities() + range.begin;
-    rows_.count = count;
-    void** values = rows_.columns.data();
-    for (const QueryState::DataTerm& term : query_.dataTerms_) {
-        Column* column = archetype.Find(term.id);
-        *values++ = column ? column->At(range.begin) : nullptr;
-        if (column && term.writes) column->MarkChanged(range.begin, count, version);
-    }
 }
 
 }  // namespace tickroom::detail

@@ -12,6 +12,7 @@
 namespace tickroom::detail {
 
 class Archetype;
+class Column;
 class Storage;
 
 enum class TermKind : std::uint8_t { Required, Optional, With, Without, Changed };
@@ -37,6 +38,11 @@ public:
 
     bool Contains(Entity entity) const;
     std::size_t Count() const;
+    // Whether the world has ever held an entity with the right components.
+    bool HasEverMatched() const;
+    [[noreturn]] void ThrowMismatch(Entity entity, const std::type_info& node) const;
+    // After this, and until the world has a new archetype, passes that only read write nothing here.
+    void CatchUp() const;
 
 private:
     friend class QueryPass;
@@ -51,7 +57,6 @@ private:
         std::uint32_t end;
     };
 
-    void CatchUp() const;
     bool Matches(Archetype& archetype) const;
     bool RowChanged(Archetype& archetype, std::uint32_t row, Version since) const;
     // The first matching rows at or after `from` that share a chunk; empty when there are none.
@@ -65,6 +70,7 @@ private:
     Version lastPass_ = 0;
 
     mutable std::vector<Archetype*> matches_;
+    mutable std::vector<Column*> columns_;  // For each match, one for each data term.
     mutable std::size_t archetypesSeen_ = 0;
 };
 
@@ -84,11 +90,12 @@ public:
     const Rows& Current() const { return rows_; }
 
 private:
-    void Expose(Archetype& archetype, QueryState::Range range);
+    template <typename ColumnOf>
+    void Expose(Archetype& archetype, QueryState::Range range, ColumnOf columnOf);
 
     QueryState& query_;
     Version since_;
-    Version version_;
+    Version version_;  // 0 unless the query watches for changes.
     std::size_t match_ = 0;
     std::uint32_t row_ = 0;
     bool holdsLock_;

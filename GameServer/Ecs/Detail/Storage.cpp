@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
@@ -14,9 +16,89 @@ ComponentId Storage::RegisterType(const ComponentType* type) {
     }
     const auto id = static_cast<ComponentId>(types_.size());
     typeIndex_.MakeRoom();
-    types_.push_back({std::make_unique<ChunkPool>(*type)});
+    types_.push_back({std::make_unique<ChunkPool>(*type, id)});
     typeIndex_.Insert(type, id);
     return id;
+}
+
+inline void Storage::Place(Entity entity, EntityRecord& record, std::uint32_t destination) {
+    record.row = ArchetypeAt(destination).Append(entity);
+    record.archetype = destination;
+    ++entityCount_;
+}
+
+// Leaves the columns that only the destination has for the caller to fill.
+template <typename HeirOf>
+inline void Storage::Move(Entity entity, EntityRecord& record, Archetype& destination, std::uint32_t index,
+                          HeirOf heirOf) {
+    const std::uint32_t oldRow = record.row;
+    const std::uint32_t newRow = destination.Append(entity);
+    entities_.At(ArchetypeAt(record.archetype).Vacate(oldRow, heirOf, newRow)).row = oldRow;
+    record.archetype = index;
+    record.row = newRow;
+}
+
+// An archetype has few, so a scan beats a hash.
+inline const Route& Storage::RouteOf(Archetype* source, const Bundle& bundle) {
+    for (const Route& route : source ? source->Routes() : spawnRoutes_) {
+        if (route.bundle == &bundle) return route;
+    }
+    return AddRoute(source, bundle);
+}
+
+inline void Storage::MakePlaces(const Route& route, std::uint32_t row, void** places) noexcept {
+    for (const auto& [column, replaces] : route.targets) {
+        *places++ = column ? column->At(row) : nullptr;
+        if (replaces) column->Destroy(row);
+        if (column) column->MarkChanged(row, 1, Now());
+    }
+}
+
+Entity Storage::Spawn(const Bundle& bundle, void** places) {
+    const StorageLock lock(*this);
+    const Route& route = RouteOf(nullptr, bundle);
+    const Entity entity = entities_.Reserve(EntityTable::kWorldLane);
+    EntityRecord& record = entities_.Claim(entity);
+    Place(entity, record, route.destinationIndex);
+    MakePlaces(route, record.row, places);
+    AnnounceSpawn(entity);
+    return entity;
+}
+
+bool Storage::Reshape(Entity entity, EntityRecord& record, const Bundle& bundle, void** places) {
+    const StorageLock lock(*this);
+    const Route& route = RouteOf(&ArchetypeAt(record.archetype), bundle);
+    const bool moves = route.destinationIndex != record.archetype;
+    if (moves) {
+        Move(entity, record, *route.destination, route.destinationIndex,
+             [heir = route.heirs.data()](const Column&) mutable { return *heir++; });
+    }
+    MakePlaces(route, record.row, places);
+    return moves;
+}
+
+const Route& Storage::AddRoute(Archetype* source, const Bundle& bundle) {
+    const ComponentMask before = source ? source->Mask() : ComponentMask{};
+    ComponentMask after = before;
+    for (const ComponentType* type : bundle.types) {
+        if (bundle.adds) {
+            after.Add(RegisterType(type));
+        } else if (const ComponentId id = FindType(type); id != kNone) {
+            after.Remove(id);
+        }
+    }
+
+    const std::uint32_t index = ArchetypeOf(after);
+    Route route{&bundle, &ArchetypeAt(index), index, {}, {}};
+    for (const Column& column : source ? source->Columns() : std::span<Column>()) {
+        route.heirs.push_back(route.destination->Find(column.Id()));
+    }
+    for (auto type = bundle.types.begin(); bundle.adds && type != bundle.types.end(); ++type) {
+        const ComponentId id = FindType(*type);
+        const bool counts = std::find(type + 1, bundle.types.end(), *type) == bundle.types.end();
+        route.targets.push_back({counts ? route.destination->Find(id) : nullptr, counts && before.Has(id)});
+    }
+    return (source ? source->Routes() : spawnRoutes_).emplace_back(std::move(route));
 }
 
 void Storage::Apply(Entity entity, std::span<Change> changes) {
@@ -27,11 +109,14 @@ void Storage::Apply(Entity entity, std::span<Change> changes) {
     ComponentMask after = before;
     ApplyToMask(after, changes);
 
-    std::uint32_t destination = archetypeIndex_.Find(after);
-    if (destination == kNone) destination = AddArchetype(after);
-    if (destination != record.archetype) Move(entity, record, destination);
-
+    const std::uint32_t destination = ArchetypeOf(after);
     Archetype& archetype = ArchetypeAt(destination);
+    if (record.archetype == kNone) {
+        Place(entity, record, destination);
+    } else if (destination != record.archetype) {
+        Move(entity, record, archetype, destination, [&](const Column& column) { return archetype.Find(column.Id()); });
+    }
+
     ComponentMask settled;
     for (std::size_t index = changes.size(); index-- > 0;) {
         const Change& change = changes[index];
@@ -45,13 +130,21 @@ void Storage::Apply(Entity entity, std::span<Change> changes) {
     }
 }
 
-void Storage::Despawn(Entity entity) noexcept {
+std::exception_ptr Storage::Despawn(Entity entity) noexcept {
     const StorageLock lock(*this);
     const EntityRecord record = entities_.At(entity);
+    if (record.archetype == kNone) {
+        entities_.Release(entity);
+        return nullptr;
+    }
+    std::exception_ptr thrown = observers_.IsEmpty() ? nullptr : observers_.Notify(entity);
     entities_.Release(entity);
-    if (record.archetype == kNone) return;
-    EraseRow(record);
+    const Entity moved = ArchetypeAt(record.archetype)
+                             .Vacate(
+                                 record.row, [](const Column&) { return nullptr; }, 0);
+    if (moved != entity) entities_.At(moved).row = record.row;
     --entityCount_;
+    return thrown;
 }
 
 void Storage::TrackChanges(ComponentId id) {
@@ -69,6 +162,11 @@ void Storage::ThrowLocked(const char* action) {
         action));
 }
 
+void Storage::RequireUnshared(const char* action) const {
+    if (!shared_) return;
+    throw Error(fmt::format("cannot {} in a parallel part, or in a system that does not take the World", action));
+}
+
 void Storage::ApplyToMask(ComponentMask& mask, std::span<Change> changes) {
     for (Change& change : changes) {
         change.id = FindType(change.type);
@@ -81,7 +179,8 @@ void Storage::ApplyToMask(ComponentMask& mask, std::span<Change> changes) {
     }
 }
 
-std::uint32_t Storage::AddArchetype(const ComponentMask& mask) {
+std::uint32_t Storage::ArchetypeOf(const ComponentMask& mask) {
+    if (const std::uint32_t known = archetypeIndex_.Find(mask); known != kNone) return known;
     if (archetypes_.size() == ecs_limits::kArchetypes) {
         throw Error(fmt::format("a world has at most {} combinations of component types", ecs_limits::kArchetypes));
     }
@@ -96,26 +195,6 @@ std::uint32_t Storage::AddArchetype(const ComponentMask& mask) {
     archetypes_.push_back(std::make_unique<Archetype>(mask, std::move(columns)));
     archetypeIndex_.Insert(mask, index);
     return index;
-}
-
-// Leaves the columns that only the destination has for the caller to fill.
-void Storage::Move(Entity entity, EntityRecord& record, std::uint32_t destination) {
-    Archetype& archetype = ArchetypeAt(destination);
-    const std::uint32_t row = archetype.Append(entity);
-    if (record.archetype == kNone) {
-        ++entityCount_;
-    } else {
-        for (Column& source : ArchetypeAt(record.archetype).Columns()) {
-            if (Column* column = archetype.Find(source.Id())) column->MoveIn(row, source, record.row);
-        }
-        EraseRow(record);
-    }
-    record.archetype = destination;
-    record.row = row;
-}
-
-void Storage::EraseRow(const EntityRecord& record) noexcept {
-    if (const Entity moved = ArchetypeAt(record.archetype).Erase(record.row)) entities_.At(moved).row = record.row;
 }
 
 }  // namespace tickroom::detail

@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "GameServer/Ecs/Detail/Archetype.h"
+#include "GameServer/Ecs/Detail/DespawnObservers.h"
 #include "GameServer/Ecs/Detail/EntityTable.h"
+#include "GameServer/Ecs/Detail/EventQueue.h"
 #include "GameServer/Ecs/Detail/FlatIndex.h"
+#include "GameServer/Ecs/DidSpawn.h"
 
 namespace tickroom::detail {
 
@@ -19,8 +22,8 @@ public:
     std::size_t EntityCount() const { return entityCount_; }
 
     // Null unless the entity is alive.
-    const EntityRecord* FindAlive(Entity entity) {
-        const EntityRecord* record = entities_.Find(entity);
+    EntityRecord* FindAlive(Entity entity) {
+        EntityRecord* record = entities_.Find(entity);
         return record && record->archetype != kNone ? record : nullptr;
     }
 
@@ -31,13 +34,28 @@ public:
     // kNone for a type that this world has not met.
     ComponentId FindType(const ComponentType* type) const { return typeIndex_.Find(type); }
     ComponentId RegisterType(const ComponentType* type);
+    std::size_t TypeCount() const { return types_.size(); }
+    const ComponentType& TypeAt(ComponentId id) const { return types_[id].pool->Type(); }
+
+    // The archetype of exactly these types, made if need be.
+    std::uint32_t ArchetypeOf(const ComponentMask& mask);
+
+    // The quick forms of Apply, for changes that are known at compile time. They write the place of each added
+    // component to `places`, and the caller constructs it there at once. Reshape returns whether the entity moved.
+    Entity Spawn(const Bundle& bundle, void** places);
+    bool Reshape(Entity entity, EntityRecord& record, const Bundle& bundle, void** places);
 
     // Makes all the changes with at most one move of the entity; of several to one type, the last counts. An entity
     // that is only claimed comes alive. If it throws, the entity is as it was.
     void Apply(Entity entity, std::span<Change> changes);
 
-    // Ends an entity that is alive or only claimed.
-    void Despawn(Entity entity) noexcept;
+    // Ends an entity that is alive or only claimed. Returns what the first observer to throw threw.
+    std::exception_ptr Despawn(Entity entity) noexcept;
+
+    // The entity may not be whole yet, so there is no way back from running out of memory here.
+    void AnnounceSpawn(Entity entity) noexcept { spawns_.Send({entity}); }
+    EventQueue<DidSpawn>& Spawns() { return spawns_; }
+    DespawnObservers& Observers() { return observers_; }
 
     void TrackChanges(ComponentId id);
 
@@ -56,6 +74,12 @@ public:
         if (locked_) ThrowLocked(action);
     }
 
+    // While shared, code that may run on several threads is using the storage, whether or not it does so this time.
+    // Like TryLock, it writes nothing if it was shared already.
+    bool TryShare() noexcept { return shared_ ? false : (shared_ = true); }
+    void Unshare() noexcept { shared_ = false; }
+    void RequireUnshared(const char* action) const;
+
 private:
     struct TypeEntry {
         std::unique_ptr<ChunkPool> pool;
@@ -64,20 +88,29 @@ private:
 
     [[noreturn]] static void ThrowLocked(const char* action);
 
+    // The source is null for a new entity.
+    const Route& RouteOf(Archetype* source, const Bundle& bundle);
+    const Route& AddRoute(Archetype* source, const Bundle& bundle);
+    void MakePlaces(const Route& route, std::uint32_t row, void** places) noexcept;
     void ApplyToMask(ComponentMask& mask, std::span<Change> changes);
-    std::uint32_t AddArchetype(const ComponentMask& mask);
-    void Move(Entity entity, EntityRecord& record, std::uint32_t destination);
-    void EraseRow(const EntityRecord& record) noexcept;
+    void Place(Entity entity, EntityRecord& record, std::uint32_t destination);
+    template <typename HeirOf>
+    void Move(Entity entity, EntityRecord& record, Archetype& destination, std::uint32_t index, HeirOf heirOf);
 
+    // These two outlast the components, whose destructors may own observers and readers.
+    EventQueue<DidSpawn> spawns_;
+    DespawnObservers observers_;
     EntityTable entities_;
     std::vector<TypeEntry> types_;
     FlatIndex<const ComponentType*> typeIndex_;
     std::vector<std::unique_ptr<Archetype>> archetypes_;
     FlatIndex<ComponentMask> archetypeIndex_;
+    std::vector<Route> spawnRoutes_;
     std::size_t entityCount_ = 0;
     // Atomic because readers advance it, and readers of a type need not exclude each other.
     std::atomic<Version> clock_ = 1;
     bool locked_ = false;
+    bool shared_ = false;
 };
 
 // Keeps a storage locked for a scope. Scopes nest.
@@ -91,6 +124,22 @@ public:
     StorageLock& operator=(const StorageLock&) = delete;
 
 private:
+    Storage& storage_;
+    bool outermost_;
+};
+
+// Keeps a storage locked and shared for a scope. Scopes nest.
+class StorageShare {
+public:
+    explicit StorageShare(Storage& storage) : lock_(storage), storage_(storage), outermost_(storage.TryShare()) {}
+    ~StorageShare() {
+        if (outermost_) storage_.Unshare();
+    }
+    StorageShare(const StorageShare&) = delete;
+    StorageShare& operator=(const StorageShare&) = delete;
+
+private:
+    StorageLock lock_;
     Storage& storage_;
     bool outermost_;
 };

@@ -19,7 +19,7 @@ struct DataTerms {
             // Everything that the loop needs is a local, which lets the compiler vectorise it.
             [[maybe_unused]] const Entity* const entities = rows.entities;
             const std::size_t count = rows.count;
-            for (std::size_t row = 0; row < count; ++row) {
+            const auto call = [&](std::size_t row) {
                 if constexpr (std::is_invocable_v<Function&, typename Terms::Argument...>) {
                     function(Terms::Row(columns, row)...);
                 } else {
@@ -28,8 +28,21 @@ struct DataTerms {
                                   "const T and T* for each Optional<T>, in the order of the query's terms");
                     function(Entity{entities[row]}, Terms::Row(columns, row)...);
                 }
-            }
+            };
+            // At -O2, GCC vectorises only a loop that leaves no rows over.
+            const std::size_t bulk = count & ~std::size_t{7};
+            for (std::size_t row = 0; row < bulk; ++row) call(row);
+            for (std::size_t row = bulk; row < count; ++row) call(row);
         });
+    }
+
+    // Rows `first` to `first + count` of them.
+    static Rows Slice(const Rows& rows, std::size_t first, std::size_t count) {
+        Rows slice{rows.entities + first, count, {}};
+        Unpack(rows, std::index_sequence_for<Terms...>{}, [&](typename Terms::Component*... columns) {
+            slice.columns = {const_cast<void*>(static_cast<const void*>(columns ? columns + first : nullptr))...};
+        });
+        return slice;
     }
 
     template <typename Function>

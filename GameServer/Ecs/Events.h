@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "GameServer/Ecs/DidSpawn.h"
+#include "GameServer/Ecs/SystemAccess.h"
+#include "GameServer/Ecs/World.h"
+
+// An event is a value of any type that can be copied. It waits until every reader has seen it, and no longer.
+
+namespace tickroom {
+
+namespace detail {
+
+EventQueue<DidSpawn>& SpawnQueueOf(World& world);
+void RequireUnshared(World& world, const char* action);
+
+template <typename Event>
+EventQueue<Event>& QueueOf(World& world) {
+    RequireUnshared(world, "make an EventReader or EventWriter");
+    if constexpr (std::is_same_v<Event, DidSpawn>) {
+        return SpawnQueueOf(world);
+    } else {
+        auto* queue = world.TryGetSingleton<EventQueue<Event>>();
+        return queue ? *queue : world.EmplaceSingleton<EventQueue<Event>>();
+    }
+}
+
+}  // namespace detail
+
+// A system's way to send. A reader that runs later in the same frame sees the event in that frame.
+template <typename Event>
+class EventWriter {
+public:
+    explicit EventWriter(SystemAccess& access)
+        : queue_(&detail::QueueOf<Event>(access.Declare(SystemAccess::Kind::Event, typeid(Event), true))) {}
+
+    void Send(Event event) const { queue_->Send(std::move(event)); }
+
+private:
+    detail::EventQueue<Event>* queue_;
+};
+
+// Sees each event that is sent after it was made, once and in order, however seldom it looks.
+template <typename Event>
+class EventReader {
+public:
+    explicit EventReader(World& world) : queue_(detail::QueueOf<Event>(world)) { queue_.Attach(cursor_); }
+    explicit EventReader(SystemAccess& access)
+        : EventReader(access.Declare(SystemAccess::Kind::Event, typeid(Event), false)) {}
+    ~EventReader() { queue_.Detach(cursor_); }
+    EventReader(const EventReader&) = delete;
+    EventReader& operator=(const EventReader&) = delete;
+
+    // Calls function(const Event&) for each unread event. Those that the function sends wait for the next call.
+    template <typename Function>
+    void Each(Function&& function) {
+        for (const std::uint64_t end = queue_.End(); cursor_.next < end;) {
+            const Event event = queue_.At(cursor_.next++);  // A copy, as sending may move the queue.
+            function(event);
+        }
+    }
+
+    std::size_t Unread() const { return queue_.End() - cursor_.next; }
+    // How many it has lost by falling more than ecs_limits::kUnreadEvents behind.
+    std::uint64_t Missed() const { return cursor_.missed; }
+
+private:
+    detail::EventQueue<Event>& queue_;
+    typename detail::EventQueue<Event>::Cursor cursor_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,27 @@
+#include "GameServer/Ecs/SaveReader.h"
+
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+
+std::size_t SaveReader::ReadCount() {
+    const auto count = Read<std::uint32_t>();
+    if (count > rest_.size()) throw Error("a list is longer than the bytes that were saved");
+    return count;
+}
+
+std::uint64_t SaveReader::ReadBits(std::size_t sizeBytes) {
+    const ConstBytes bytes = Take(sizeBytes);
+    std::uint64_t bits = 0;
+    while (sizeBytes-- > 0) bits = bits << 8 | std::to_integer<std::uint64_t>(bytes[sizeBytes]);
+    return bits;
+}
+
+ConstBytes SaveReader::Take(std::size_t sizeBytes) {
+    if (sizeBytes > rest_.size()) throw Error("more was read than was saved");
+    const ConstBytes taken = rest_.first(sizeBytes);
+    rest_ = rest_.subspan(sizeBytes);
+    return taken;
+}
+
+}  // namespace tickroom

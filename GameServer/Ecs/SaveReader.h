@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+
+#include "GameServer/Ecs/SaveWriter.h"
+
+namespace tickroom {
+
+// Reads what a SaveWriter wrote, in the same order. Throws Error where the bytes run out.
+class SaveReader {
+public:
+    explicit SaveReader(ConstBytes bytes, std::uint32_t version = 1) : rest_(bytes), version_(version) {}
+
+    // The version that the type was registered with when these bytes were saved.
+    std::uint32_t Version() const { return version_; }
+    bool AtEnd() const { return rest_.empty(); }
+
+    template <typename... Values>
+    void Read(Values&... values) {
+        (ReadOne(values), ...);
+    }
+
+    template <typename T>
+    T Read() {
+        T value{};
+        ReadOne(value);
+        return value;
+    }
+
+    // The number of entries that follow. It cannot exceed the bytes that are left, so it is safe to reserve.
+    std::size_t ReadCount();
+
+private:
+    template <detail::Scalar T>
+    void ReadOne(T& value) {
+        const auto bits = static_cast<detail::BitsOf<T>>(ReadBits(sizeof(T)));
+        if constexpr (std::is_same_v<T, bool>) {
+            value = bits != 0;
+        } else {
+            value = std::bit_cast<T>(bits);
+        }
+    }
+    void ReadOne(Entity& entity) { entity = Entity::FromBits(Read<std::uint64_t>()); }
+    void ReadOne(std::string& text) { text = AsText(Read<ConstBytes>()); }
+    // A view into the save.
+    void ReadOne(ConstBytes& bytes) { bytes = Take(ReadCount()); }
+
+    template <typename T>
+    void ReadOne(std::vector<T>& values) {
+        values.clear();
+        for (std::size_t count = ReadCount(); count > 0; --count) values.push_back(Read<T>());
+    }
+
+    std::uint64_t ReadBits(std::size_t sizeBytes);
+    ConstBytes Take(std::size_t sizeBytes);
+
+    ConstBytes rest_;
+    std::uint32_t version_;
+};
+
+}  // namespace tickroom

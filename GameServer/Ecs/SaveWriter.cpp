@@ -1,0 +1,23 @@
+#include "GameServer/Ecs/SaveWriter.h"
+
+#include <limits>
+
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+
+void SaveWriter::WriteOne(ConstBytes bytes) {
+    WriteCount(bytes.size());
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+}
+
+void SaveWriter::WriteBits(std::uint64_t bits, std::size_t sizeBytes) {
+    for (; sizeBytes > 0; --sizeBytes, bits >>= 8) bytes_.push_back(static_cast<std::byte>(bits));
+}
+
+void SaveWriter::WriteCount(std::size_t count) {
+    if (count > std::numeric_limits<std::uint32_t>::max()) throw Error("a saved list has at most 2^32 - 1 entries");
+    WriteOne(static_cast<std::uint32_t>(count));
+}
+
+}  // namespace tickroom
