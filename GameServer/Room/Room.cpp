@@ -8,6 +8,8 @@ Room::Room(JobSystem& jobs, std::string name, Duration tickPeriod)
     : JobQueue(jobs, std::move(name)),
       tickPeriod_(tickPeriod),
       ticks_(jobs.Env().counters["rooms.ticks"]),
+      workers_(jobs, Name()),
+      systems_(world_, {.workers = &workers_, .clock = &jobs.Env().clock}),
       time_(world_.AddSingleton(TickTime{.deltaSeconds = static_cast<float>(ToSeconds(tickPeriod))})) {}
 
 void Room::Open() {

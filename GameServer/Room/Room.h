@@ -5,6 +5,7 @@
 
 #include "GameServer/Ecs/Schedule.h"
 #include "GameServer/Ecs/World.h"
+#include "GameServer/Room/JobWorkers.h"
 #include "ServerCore/Base/Counters.h"
 #include "ServerCore/Job/JobQueue.h"
 
@@ -38,7 +39,8 @@ private:
     const Duration tickPeriod_;
     Counter& ticks_;
     World world_;
-    Schedule systems_{world_};
+    JobWorkers workers_;
+    Schedule systems_;
     TickTime& time_;
     TimerHandle ticker_;
 };

@@ -42,6 +42,7 @@ public:
     void Stop();
 
     const Environment& Env() const { return env_; }
+    std::size_t WorkerCount() const { return options_.workers; }
 
 private:
     friend class JobQueue;
