@@ -24,6 +24,13 @@ function(tickroom_add_pytest name)
     set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()
 
+# tickroom_add_manual_examples(Name page) adds the C++ blocks of docs/<page>.md to those tests.
+function(tickroom_add_manual_examples name page)
+    set(inputs ${PROJECT_SOURCE_DIR}/tests/extract_examples.py ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+    add_custom_command(OUTPUT ${page}.md.cpp DEPENDS ${inputs} COMMAND ${TICKROOM_PYTHON} ${inputs} ${page}.md.cpp VERBATIM)
+    target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${page}.md.cpp)
+endfunction()
+
 add_subdirectory(Support)
 add_subdirectory(ServerCore)
 add_subdirectory(GameServer)

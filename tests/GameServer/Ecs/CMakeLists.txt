@@ -3,9 +3,18 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 
 tickroom_add_tests(EcsTests LABEL ecs
     SOURCES
-        ChangeDetectionTest.cpp CommandsTest.cpp LimitsTest.cpp ModelTest.cpp QueryTest.cpp ScheduleTest.cpp
-        WorldTest.cpp
-    LIBRARIES tickroom::Ecs)
+        ChangeDetectionTest.cpp ChangeModelTest.cpp CommandsTest.cpp LimitsTest.cpp NodesAndEventsTest.cpp OrderTest.cpp
+        ParallelTest.cpp QueryTest.cpp SaveTest.cpp ScheduleTest.cpp WorldTest.cpp
+    LIBRARIES tickroom::Room TestSupport)
+set_property(SOURCE SaveTest.cpp PROPERTY COMPILE_DEFINITIONS TICKROOM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+tickroom_add_manual_examples(EcsTests ecs)
+
+# The Windows build has no RapidCheck.
+if(NOT WIN32)
+    find_library(TICKROOM_RAPIDCHECK rapidcheck REQUIRED)
+    target_sources(EcsTests PRIVATE ModelTest.cpp)
+    target_link_libraries(EcsTests PRIVATE ${TICKROOM_RAPIDCHECK})
+endif()
 
 # A program of its own, because it replaces operator new. Sanitizers bring their own.
 if(NOT TICKROOM_SANITIZE)

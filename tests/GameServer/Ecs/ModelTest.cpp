@@ -1,90 +1,185 @@
+#include <rapidcheck.h>
+
 #include <map>
 #include <optional>
-#include <random>
 #include <set>
+#include <sstream>
 
+#include "GameServer/Ecs/Events.h"
+#include "GameServer/Ecs/TypeRegistry.h"
+#include "GameServer/Ecs/WillDespawn.h"
 #include "tests/GameServer/Ecs/Fixtures.h"
 
 namespace tickroom::ecs_test {
 namespace {
 
-struct Expected {
+struct Record {
     std::optional<int> position;
     std::optional<std::string> name;
-    bool positionChanged = false;
+    bool frozen = false;
+
+    bool operator==(const Record&) const = default;
 };
 
-// Makes random changes to a world and to a plain map, directly in some frames and through commands in others.
-class ModelTest : public testing::TestWithParam<unsigned> {
-protected:
-    // `target` is the world or the commands, which spell these calls alike.
-    template <typename Target>
-    void ChangeSomething(Target& target) {
-        const int value = static_cast<int>(random_() % 1000);
-        const auto action = random_() % 8;
-        if (action < 2 || issued_.empty()) {
-            const Entity entity = target.Spawn(Position{value});
-            ASSERT_TRUE(unique_.insert(entity).second);
-            issued_.push_back(entity);
-            model_[entity] = {value, std::nullopt, true};
-            return;
+enum class Action { Spawn, Despawn, SetPosition, SetName, Freeze, DropPosition, DropNameAndThaw, Flush, Reload, Count };
+
+std::shared_ptr<TypeRegistry> MakeRegistry() {
+    auto registry = std::make_shared<TypeRegistry>();
+    registry->AddComponent<Position>("Position", &Position::x);
+    registry->AddComponent<Name>("Name", &Name::text);
+    registry->AddComponent<Frozen>("Frozen");
+    return registry;
+}
+
+// A world beside a plain map that follows the documented rules.
+class Mirror {
+public:
+    void Do(Action action, bool deferred, int choice) {
+        const Entity entity = known_.empty() ? Entity{} : known_[choice % known_.size()];
+        const std::string name(choice % 40, 'n');
+        switch (action) {
+            case Action::Spawn: Spawn(deferred, choice); break;
+            case Action::Despawn: Despawn(deferred, entity); break;
+            case Action::SetPosition:
+                Add(deferred, entity, Position{choice}, [=](Record& it) { it.position = choice; });
+                break;
+            case Action::SetName: Add(deferred, entity, Name{name}, [=](Record& it) { it.name = name; }); break;
+            case Action::Freeze: Add(deferred, entity, Frozen{}, [](Record& it) { it.frozen = true; }); break;
+            case Action::DropPosition:
+                Remove<Position>(deferred, entity, [](Record& it) { it.position.reset(); });
+                break;
+            case Action::DropNameAndThaw:
+                Remove<Name, Frozen>(deferred, entity, [](Record& it) { it = {it.position}; });
+                break;
+            case Action::Flush: Flush(); break;
+            default: Reload();
         }
-        const Entity entity = issued_[random_() % issued_.size()];
-        if (action == 2 || !model_.contains(entity)) {
-            target.Despawn(entity);
-            model_.erase(entity);
-            return;
+        Compare();
+    }
+
+private:
+    using Edit = std::function<void(Record&)>;
+
+    struct Real {
+        explicit Real(std::set<Entity>& announced)
+            : observer(world, [this, &announced](Entity entity) {
+                  Collect(announced);
+                  RC_ASSERT(world.IsAlive(entity) && announced.erase(entity) == 1U);
+              }) {}
+
+        void Collect(std::set<Entity>& announced) {
+            spawns.Each([&](DidSpawn spawn) { RC_ASSERT(announced.insert(spawn.entity).second); });
         }
-        Expected& expected = model_[entity];
-        if (action == 3) {
-            target.Add(entity, Position{value});
-            expected = {value, expected.name, true};
-        } else if (action == 4) {
-            target.template Remove<Position>(entity);
-            expected = {std::nullopt, expected.name, false};
-        } else if (action == 5) {
-            target.template Remove<Name>(entity);
-            expected.name.reset();
+
+        World world{MakeRegistry()};
+        Commands commands{world};
+        Query<Optional<const Position>, Optional<const Name>, Optional<const Frozen>> all{world};
+        Query<With<Position>, Without<Frozen>> mobile{world};
+        EventReader<DidSpawn> spawns{world};
+        WillDespawn observer;
+    };
+
+    void Spawn(bool deferred, int x) {
+        const Entity entity = deferred ? real_->commands.Spawn(Position{x}).Id() : real_->world.Spawn(Position{x});
+        RC_ASSERT(std::ranges::count(known_, entity) == 0);
+        known_.push_back(entity);
+        (deferred ? unborn_ : model_)[entity] = {x};
+    }
+
+    void Despawn(bool deferred, Entity entity) {
+        if (deferred) {
+            real_->commands.Despawn(entity);
+            doomed_.push_back(entity);
         } else {
-            expected.name = std::string(30, 'x') + std::to_string(value);
-            target.Add(entity, Name{*expected.name});
+            RC_ASSERT(real_->world.Despawn(entity) == (model_.erase(entity) == 1U));
         }
+    }
+
+    template <typename Component>
+    void Add(bool deferred, Entity entity, Component component, const Edit& edit) {
+        if (deferred) {
+            real_->commands.Add(entity, component);
+            edits_.emplace_back(entity, edit);
+        } else if (model_.contains(entity)) {
+            real_->world.Add(entity, component);
+            edit(model_[entity]);
+        } else {
+            RC_ASSERT_THROWS_AS(real_->world.Add(entity, component), Error);
+        }
+    }
+
+    template <typename... Components>
+    void Remove(bool deferred, Entity entity, const Edit& edit) {
+        if (deferred) {
+            real_->commands.Remove<Components...>(entity);
+            edits_.emplace_back(entity, edit);
+            return;
+        }
+        const auto before = model_;
+        if (model_.contains(entity)) edit(model_[entity]);
+        const bool removed = real_->world.Remove<Components...>(entity);
+        RC_ASSERT(removed == (model_ != before));
+    }
+
+    void Flush() {
+        real_->commands.Flush();
+        model_.merge(unborn_);
+        for (const Entity entity : std::exchange(doomed_, {})) model_.erase(entity);
+        for (const auto& [entity, edit] : std::exchange(edits_, {})) {
+            if (model_.contains(entity)) edit(model_[entity]);
+        }
+    }
+
+    void Reload() {
+        Flush();
+        real_->Collect(announced_);
+        auto loaded = std::make_unique<Real>(announced_);
+        loaded->world.Load(real_->world.Save());
+        RC_ASSERT(loaded->world.Hash() == real_->world.Hash());
+        RC_ASSERT(loaded->world.Entities() == real_->world.Entities());
+        real_ = std::move(loaded);
     }
 
     void Compare() {
-        ASSERT_EQ(world_.EntityCount(), model_.size());
-        ASSERT_EQ(all_.Count(), model_.size());
-        for (const Entity entity : issued_) ASSERT_EQ(world_.IsAlive(entity), model_.contains(entity));
-        all_.Each([&](Entity entity, const Position* position, const Name* name) {
-            Expected& expected = model_.at(entity);
-            EXPECT_EQ(position ? std::optional(position->x) : std::nullopt, expected.position);
-            EXPECT_EQ(name ? std::optional(name->text) : std::nullopt, expected.name);
-            EXPECT_EQ(world_.TryGet<const Name>(entity), name);
-            EXPECT_EQ(changed_.Contains(entity), std::exchange(expected.positionChanged, false));
+        std::map<Entity, Record> found;
+        real_->all.Each([&](Entity entity, const Position* position, const Name* name, const Frozen* frozen) {
+            found[entity] = {position ? std::optional(position->x) : std::nullopt,
+                             name ? std::optional(name->text) : std::nullopt, frozen != nullptr};
         });
-        EntitiesOf(changed_);
+        RC_ASSERT(found == model_);
+        RC_ASSERT(real_->world.EntityCount() == model_.size());
+
+        real_->Collect(announced_);
+        for (const Entity entity : known_) {
+            const bool alive = model_.contains(entity);
+            RC_ASSERT(real_->world.IsAlive(entity) == alive && announced_.contains(entity) == alive);
+            RC_ASSERT(real_->mobile.Contains(entity) == (alive && model_[entity].position && !model_[entity].frozen));
+        }
     }
 
-    World world_;
-    Commands commands_{world_};
-    Query<Optional<const Position>, Optional<const Name>> all_{world_};
-    Query<Changed<Position>> changed_{world_};
-    std::map<Entity, Expected> model_;
-    std::vector<Entity> issued_;
-    std::set<Entity> unique_;
-    std::mt19937 random_{GetParam()};
+    std::vector<Entity> known_;
+    std::map<Entity, Record> model_;
+    std::map<Entity, Record> unborn_;
+    std::vector<Entity> doomed_;
+    std::vector<std::pair<Entity, Edit>> edits_;
+    std::set<Entity> announced_;  // By DidSpawn, and not yet by WillDespawn.
+    std::unique_ptr<Real> real_ = std::make_unique<Real>(announced_);
 };
 
-TEST_P(ModelTest, WorldAgreesWithAPlainMap) {
-    for (int frame = 0; frame < 60 && !HasFailure(); ++frame) {
-        const bool deferred = random_() % 2 == 0;
-        for (int step = 0; step < 50; ++step) deferred ? ChangeSomething(commands_) : ChangeSomething(world_);
-        commands_.Flush();
-        Compare();
-    }
-}
+TEST(ModelTest, AWorldAgreesWithAPlainMap) {
+    const auto property = [](const std::vector<std::tuple<std::uint8_t, bool, std::uint16_t>>& steps) {
+        Mirror mirror;
+        for (const auto& [action, deferred, choice] : steps) {
+            mirror.Do(static_cast<Action>(action % static_cast<int>(Action::Count)), deferred, choice);
+        }
+    };
+    const rc::detail::TestParams params{.seed = 20'260'101, .maxSuccess = 200, .maxSize = 150};
+    const rc::detail::TestResult result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params);
 
-INSTANTIATE_TEST_SUITE_P(Seeds, ModelTest, testing::Range(1u, 6u));
+    std::ostringstream report;
+    rc::detail::printResultMessage(result, report);
+    EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
+}
 
 }  // namespace
 }  // namespace tickroom::ecs_test
