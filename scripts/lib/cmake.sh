@@ -24,6 +24,13 @@ configure() {
     quietly cmake -S "$root" --preset "$preset" "${options[@]}" "$@"
 }
 
+# configure_benchmarks [-DOPTION=VALUE...]: the release preset with every suite, and so with the peers that Debian lacks.
+configure_benchmarks() {
+    local entt
+    entt=$(conda_prefix entt=3.16) || return
+    configure release -DTICKROOM_BUILD_BENCHMARKS=ON "-DEnTT_DIR=$entt/lib/EnTT/cmake" "$@"
+}
+
 # build PRESET TARGET...
 build() {
     cmake --build "$(build_dir "$1")" --target "${@:2}" >&2 </dev/null

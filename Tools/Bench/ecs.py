@@ -1,0 +1,48 @@
+"""Tickroom's ECS against EnTT and plain arrays. A ratio is our time over the peer's, at the size where it is worst."""
+
+import json
+import subprocess
+from collections import defaultdict
+from statistics import median
+
+from _suite import BIN, run_suite
+
+SIZES = (1000, 16_000, 1_000_000)
+FLAGS = ["repetitions=15", "min_time=0.1", "enable_random_interleaving=true", "format=json"]
+RATIOS = {
+    "update_vs_entt_view": ("UpdateTickroom", "UpdateEnttView"),
+    "update_vs_entt_group": ("UpdateTickroom", "UpdateEnttGroup"),
+    "update_vs_plain_arrays": ("UpdateTickroom", "UpdatePlain"),
+    "spawn_despawn_vs_entt": ("SpawnDespawnTickroom", "SpawnDespawnEntt"),
+    "deferred_spawn_despawn_vs_entt": ("SpawnDespawnCommands", "SpawnDespawnEntt"),
+    "add_remove_vs_entt": ("AddRemoveTickroom", "AddRemoveEntt"),
+}
+OWN_TIMES = {"update": "UpdateTickroom", "spawn_despawn": "SpawnDespawnTickroom", "add_remove": "AddRemoveTickroom"}
+
+
+def measure() -> dict[str, float]:
+    command = [str(BIN / "bench_ecs"), *(f"--benchmark_{flag}" for flag in FLAGS)]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    runs = [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
+
+    samples: dict[str, list[float]] = defaultdict(list)
+    for run in runs:
+        samples[run["name"]].append(run["real_time"])
+    ns = {name: median(times) for name, times in samples.items()}
+    for size in SIZES:
+        if len({run["checksum"] for run in runs if "checksum" in run and run["name"].endswith(f"/{size}")}) != 1:
+            raise SystemExit(f"the contenders did not compute the same state for {size} entities")
+
+    figures = {}
+    for name, (ours, peer) in RATIOS.items():
+        by_size = {f"{name}_{size}": ns[f"{ours}/{size}"] / ns[f"{peer}/{size}"] for size in SIZES}
+        figures |= {name: max(by_size.values()), **by_size}
+    for name, ours in OWN_TIMES.items():
+        figures |= {f"{name}_ns_per_entity_{size}": ns[f"{ours}/{size}"] / size for size in SIZES}
+    figures["parallel_speedup"] = ns["HeavyFrame/1/real_time"] / ns["HeavyFrame/2/real_time"]
+    figures["empty_world_kb"] = median(run["kb"] for run in runs if "kb" in run)
+    return figures
+
+
+if __name__ == "__main__":
+    run_suite(__doc__, measure)
