@@ -1,4 +1,6 @@
 add_subdirectory(Ecs)
+add_subdirectory(Physics)
+add_subdirectory(Scene)
 add_subdirectory(Replication)
 add_subdirectory(Room)
 add_subdirectory(Host)

@@ -17,6 +17,8 @@ MAY_INCLUDE = {
     "ServerCore/Net": CORE,
     "Protocol": BASE,
     "GameServer/Ecs": BASE,
+    "GameServer/Physics": BASE,
+    "GameServer/Scene": BASE | {"GameServer/Ecs", "GameServer/Physics"},
     "GameServer/Replication": BASE | {"Protocol", "GameServer/Scene", "GameServer/Physics", "GameServer/Ecs"},
     "GameServer/Room": BASE
     | {"Protocol", "ServerCore/Job", "GameServer/Replication", "GameServer/Scene", "GameServer/Ecs"},

@@ -1,4 +1,5 @@
 add_subdirectory(Ecs)
+add_subdirectory(Resources)
 
 tickroom_add_tests(GameServerTests LABEL core
     SOURCES Host/ChatLogTests.cpp Host/ConfigTests.cpp Host/ServerTests.cpp Room/PlazaRoomTests.cpp Room/RoomTests.cpp

@@ -1,0 +1,1 @@
+tickroom_add_library(Physics SOURCES Vec2.cpp PUBLIC tickroom::Base)
