@@ -38,6 +38,8 @@ struct TileMap {
     std::vector<MapObject> tileColliders;
     // Those of the object layers, in the file's order. The points are the spawn points.
     std::vector<MapObject> objects;
+    // What is only there to be seen, such as image layers and text, each with its place in the file.
+    std::vector<std::string> ignored;
 };
 
 }  // namespace tickroom

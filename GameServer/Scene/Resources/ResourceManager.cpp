@@ -1,0 +1,68 @@
+#include "GameServer/Scene/Resources/ResourceManager.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "GameServer/Scene/Resources/Readers.h"
+#include "GameServer/Scene/Resources/ResourceFolder.h"
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Text.h"
+
+namespace tickroom {
+
+ResourceManager::ResourceManager(std::filesystem::path root) : root_(root.empty() ? "." : std::move(root)) {}
+
+template <typename T>
+std::shared_ptr<const T> ResourceManager::Find(const Cache<T>& cache, const std::string& name) const {
+    const std::lock_guard lock(cacheMutex_);
+    const auto found = cache.find(name);
+    return found == cache.end() ? nullptr : found->second;
+}
+
+template <typename T>
+std::shared_ptr<const T> ResourceManager::Get(const Cache<T>& cache, std::string_view relativePath,
+                                              std::string_view loader) const {
+    if (auto loaded = Find(cache, detail::ResourceName(relativePath))) return loaded;
+    throw Error(
+        EscapeControls(fmt::format("{} is not loaded; call {} for it before the room starts", relativePath, loader)));
+}
+
+template <typename T, typename Reader>
+std::shared_ptr<const T> ResourceManager::Load(Cache<T>& cache, std::string_view relativePath, Reader read) {
+    const std::string name = detail::ResourceName(relativePath);
+    if (auto loaded = Find(cache, name)) return loaded;
+
+    const std::lock_guard loading(loadMutex_);
+    if (auto loadedMeanwhile = Find(cache, name)) return loadedMeanwhile;
+    auto resource = std::make_shared<const T>(read(root_, name));
+    const std::lock_guard lock(cacheMutex_);
+    cache.emplace(name, resource);
+    return resource;
+}
+
+std::shared_ptr<const TileMap> ResourceManager::LoadMap(std::string_view relativePath) {
+    return Load(maps_, relativePath, detail::ReadTiledMap);
+}
+
+std::shared_ptr<const AnimationClip> ResourceManager::LoadClip(std::string_view relativePath) {
+    return Load(clips_, relativePath, detail::ReadClipFile);
+}
+
+std::shared_ptr<const Table> ResourceManager::LoadTable(std::string_view relativePath) {
+    return Load(tables_, relativePath, detail::ReadTableFile);
+}
+
+std::shared_ptr<const TileMap> ResourceManager::GetMap(std::string_view relativePath) const {
+    return Get(maps_, relativePath, "LoadMap");
+}
+
+std::shared_ptr<const AnimationClip> ResourceManager::GetClip(std::string_view relativePath) const {
+    return Get(clips_, relativePath, "LoadClip");
+}
+
+std::shared_ptr<const Table> ResourceManager::GetTable(std::string_view relativePath) const {
+    return Get(tables_, relativePath, "LoadTable");
+}
+
+}  // namespace tickroom

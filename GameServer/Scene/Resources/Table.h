@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "GameServer/Scene/Resources/Properties.h"
+
+namespace tickroom {
+
+// Rows of game data, such as items or monsters.
+class Table {
+public:
+    using RowsByKey = std::map<std::string, Properties, std::less<>>;
+
+    Table(std::string name, RowsByKey rows) : name_(std::move(name)), rows_(std::move(rows)) {}
+
+    // For a key that there is no row for, Find gives null and Row throws Error.
+    const Properties* Find(std::string_view key) const;
+    const Properties& Row(std::string_view key) const;
+
+    const RowsByKey& Rows() const { return rows_; }
+
+private:
+    std::string name_;
+    RowsByKey rows_;
+};
+
+}  // namespace tickroom
