@@ -20,8 +20,8 @@ public:
     void Set(std::string name, Value value) { values_[std::move(name)] = std::move(value); }
     bool Has(std::string_view name) const { return values_.contains(name); }
 
-    // T is bool, int, std::int64_t, float, double or std::string; a whole number serves as a float too. Throws Error for
-    // a value of another type, and for a missing one unless there is a fallback.
+    // T is bool, int, std::int64_t, float, double or std::string; a whole number serves as a float too. Throws Error
+    // for a value of another type, and for a missing one unless there is a fallback.
     template <typename T>
     T Get(std::string_view name) const;
     template <typename T>

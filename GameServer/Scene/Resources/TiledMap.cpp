@@ -18,8 +18,6 @@
 namespace tickroom::detail {
 namespace {
 
-constexpr std::string_view kCollides = "collides";
-
 // A layer together with what its groups hand down.
 struct Layer {
     std::string name;

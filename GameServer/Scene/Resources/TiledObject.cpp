@@ -22,6 +22,25 @@ std::uint32_t ReadId(const Json& object) {
     return static_cast<std::uint32_t>(object["id"].Integer(0, std::numeric_limits<std::uint32_t>::max()));
 }
 
+// Without case, ASCII spaces and punctuation, and with the full-width letters of East Asian keyboards as plain ones.
+std::string Folded(std::string_view name) {
+    std::string folded;
+    for (std::size_t index = 0; index < name.size(); ++index) {
+        int code = static_cast<unsigned char>(name[index]);
+        if (code == 0xEF && index + 2 < name.size()) {
+            const int point = 0xF000 | (name[index + 1] & 0x3F) << 6 | (name[index + 2] & 0x3F);
+            if (point >= 0xFF01 && point <= 0xFF5E) {
+                code = point - 0xFF01 + '!';
+                index += 2;
+            }
+        }
+        if (code >= 'A' && code <= 'Z') code += 'a' - 'A';
+        if ((code >= 'a' && code <= 'z') || (code >= '0' && code <= '9') || code >= 0x80)
+            folded += static_cast<char>(code);
+    }
+    return folded;
+}
+
 void SetOnce(Properties& properties, const std::string& name, Properties::Value value, const Json& source) {
     if (properties.Has(name)) source.Fail("the property appears twice; remove one");
     properties.Set(name, std::move(value));
@@ -73,6 +92,8 @@ Properties ReadTiledProperties(const Json& owner) {
         const std::string name = item["name"].String();
         const std::string type = item.StringOr("type", "string");
         const Json value = item["value"].Named(fmt::format("{}: property {}", owner.Place(), Quoted(name)));
+        // A slip in this one name would take a wall away without a word.
+        if (name != kCollides && Folded(name) == kCollides) value.Fail(fmt::format("spell it exactly '{}'", kCollides));
         if (type == "class") {
             SetMembers(properties, name, value);
         } else {

@@ -9,6 +9,8 @@
 
 namespace tickroom::detail {
 
+constexpr std::string_view kCollides = "collides";
+
 Properties ReadTiledProperties(const Json& owner);
 std::string ReadTiledClass(const Json& owner);
 
