@@ -22,8 +22,10 @@ EventQueue<Event>& QueueOf(World& world) {
     if constexpr (std::is_same_v<Event, DidSpawn>) {
         return SpawnQueueOf(world);
     } else {
-        auto* queue = world.TryGetSingleton<EventQueue<Event>>();
-        return queue ? *queue : world.EmplaceSingleton<EventQueue<Event>>();
+        SingletonTable& queues = EventQueuesOf(world);
+        const SingletonType& type = kSingletonType<EventQueue<Event>>;
+        if (!queues.Find(type)) queues.Adopt(type, new EventQueue<Event>());
+        return *static_cast<EventQueue<Event>*>(queues.Find(type));
     }
 }
 
@@ -34,12 +36,17 @@ template <typename Event>
 class EventWriter {
 public:
     explicit EventWriter(SystemAccess& access)
-        : queue_(&detail::QueueOf<Event>(access.Declare(SystemAccess::Kind::Event, typeid(Event), true))) {}
+        : queue_(&detail::QueueOf<Event>(access.Declare(SystemAccess::Kind::Event, typeid(Event), true))),
+          inParts_(&access.inParts_) {}
 
-    void Send(Event event) const { queue_->Send(std::move(event)); }
+    void Send(Event event) const {
+        if (*inParts_) detail::ThrowInPart("use an EventWriter: use part.commands.Send");
+        queue_->Send(std::move(event));
+    }
 
 private:
     detail::EventQueue<Event>* queue_;
+    const bool* inParts_;
 };
 
 // Sees each event that is sent after it was made, once and in order, however seldom it looks.

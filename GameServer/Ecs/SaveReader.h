@@ -40,6 +40,11 @@ private:
             value = std::bit_cast<T>(bits);
         }
     }
+    template <detail::PlanePoint T>
+    void ReadOne(T& point) {
+        Read(point.x, point.y);
+    }
+    void ReadOne(std::chrono::nanoseconds& duration) { duration = std::chrono::nanoseconds(Read<std::int64_t>()); }
     void ReadOne(Entity& entity) { entity = Entity::FromBits(Read<std::uint64_t>()); }
     void ReadOne(std::string& text) { text = AsText(Read<ConstBytes>()); }
     // A view into the save.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -21,12 +22,16 @@ using BitsOf = std::conditional_t<sizeof(T) == 1, std::uint8_t,
                                   std::conditional_t<sizeof(T) == 2, std::uint16_t,
                                                      std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
 
+template <typename T>
+concept PlanePoint =
+    sizeof(T) == 2 * sizeof(float) && std::is_same_v<decltype(T::x), float>&& std::is_same_v<decltype(T::y), float>;
+
 }  // namespace detail
 
 // Turns values into bytes that are the same on every platform. Avoid `long` and `wchar_t`, whose sizes are not.
 class SaveWriter {
 public:
-    // Numbers, enumerations, entities, strings, and vectors of any of these.
+    // Numbers, enumerations, entities, strings, durations, pairs of floats x and y, and vectors of any of these.
     template <typename... Values>
     void Write(const Values&... values) {
         (WriteOne(values), ...);
@@ -40,6 +45,11 @@ private:
     void WriteOne(T value) {
         WriteBits(std::bit_cast<detail::BitsOf<T>>(value), sizeof(T));
     }
+    template <detail::PlanePoint T>
+    void WriteOne(T point) {
+        Write(point.x, point.y);
+    }
+    void WriteOne(std::chrono::nanoseconds duration) { WriteOne(std::int64_t{duration.count()}); }
     void WriteOne(Entity entity) { WriteOne(entity.ToBits()); }
     void WriteOne(std::string_view text) { WriteOne(AsBytes(text)); }
     void WriteOne(ConstBytes bytes);

@@ -13,6 +13,10 @@ void NoteFailure(std::string& failures, const std::string& culprit, const std::s
     failures += fmt::format("{}{} failed: {}", failures.empty() ? "" : "; ", culprit, cause);
 }
 
+bool HasCommands(const detail::Stage& stage) {
+    return !std::ranges::all_of(stage.buffers, &detail::CommandBuffer::IsEmpty);
+}
+
 class RaisedFlag {
 public:
     explicit RaisedFlag(bool& flag) : flag_(flag) { flag_ = true; }
@@ -69,6 +73,7 @@ void Schedule::Remove(std::string_view name) {
 
 void Schedule::RemoveGroup(std::string_view group) {
     for (detail::SystemEntry* entry : OrderToChange().InGroup(group)) order_->Remove(*entry);
+    disabledGroups_.erase(std::string(group));
     if (!running_) order_->DestroyRemoved();
 }
 
@@ -113,7 +118,16 @@ void Schedule::Run() {
     const RaisedFlag running(running_);
 
     std::string failures;
-    for (const detail::Stage& stage : order_->Stages()) {
+    const auto flush = [&](const detail::Stage& stage) {
+        try {
+            runner_->Flush(stage);
+        } catch (...) {
+            NoteFailure(failures, "the flush of " + LayerName(stage.systems.front()->options.layer),
+                        CurrentExceptionText());
+        }
+    };
+    const auto& stages = order_->Stages();
+    for (const detail::Stage& stage : stages) {
         runner_->RunSystems(stage);
         for (detail::SystemEntry* entry : stage.systems) {
             if (std::exchange(entry->failed, false)) {
@@ -121,13 +135,10 @@ void Schedule::Run() {
             }
             if (entry->options.once && entry->runs > 0) order_->Remove(*entry);
         }
-        try {
-            runner_->Flush(stage);
-        } catch (...) {
-            NoteFailure(failures, "the flush of " + LayerName(stage.systems.front()->options.layer),
-                        CurrentExceptionText());
-        }
+        flush(stage);
     }
+    // An observer may have queued into the Commands of a layer that was over.
+    for (auto late = stages.begin(); (late = std::ranges::find_if(stages, HasCommands)) != stages.end();) flush(*late);
     order_->DestroyRemoved();
     if (!failures.empty()) throw Error(failures);
 }

@@ -1,17 +1,25 @@
 #include "GameServer/Ecs/SystemAccess.h"
 
 #include "GameServer/Ecs/Commands.h"
+#include "GameServer/Ecs/Detail/CommandBuffer.h"
 #include "GameServer/Ecs/Detail/QueryState.h"
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom {
+
+void detail::ThrowInPart(const char* action) {
+    throw Error(std::string("a part cannot ") + action);
+}
 
 SystemAccess::SystemAccess(World& world, Schedule* schedule) : world_(world), schedule_(schedule) {}
 
 SystemAccess::~SystemAccess() = default;
 
 Commands& SystemAccess::UseCommands() {
-    if (!ownCommands_) ownCommands_ = &AddCommands();
+    if (!ownCommands_) {
+        ownCommands_ = &AddCommands();
+        ownCommands_->buffer_->RefuseWhile(inParts_);
+    }
     return *ownCommands_;
 }
 
@@ -52,7 +60,7 @@ std::shared_ptr<detail::QueryState> SystemAccess::DeclareQuery(std::span<const d
         if (term.kind == detail::TermKind::With || term.kind == detail::TermKind::Without) continue;
         Declare(Kind::Component, *term.type->info, term.writes);
     }
-    return queries_.emplace_back(std::make_shared<detail::QueryState>(detail::StorageOf(world_), terms));
+    return queries_.emplace_back(std::make_shared<detail::QueryState>(detail::StorageOf(world_), terms, &inParts_));
 }
 
 Commands& SystemAccess::AddCommands() {

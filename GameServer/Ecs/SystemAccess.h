@@ -18,6 +18,9 @@ class QueryState;
 struct SystemEntry;
 class TaskPool;
 struct Term;
+
+// For what belongs to a whole system, and so would be a race between its parts. `action` completes "a part cannot ...".
+[[noreturn]] void ThrowInPart(const char* action);
 }  // namespace detail
 
 // What one system touches. A system is handed this when it is made, and gets its queries, singletons and commands from
@@ -92,6 +95,7 @@ private:
     detail::TaskPool* pool_ = nullptr;  // Set for each run; null to run the parts in turn.
     bool exclusive_ = false;
     bool sealed_ = false;
+    bool inParts_ = false;  // Set before its parts start, and cleared once all have ended.
 };
 
 // As a lambda's parameters, these declare a resource of the game's own, which the lambda reaches through its captures.

@@ -22,7 +22,7 @@ struct SavedType {
 
     // For a singleton: its key, and how a loaded value gets into a world, which may have one already.
     const SingletonType* singleton = nullptr;
-    void (*install)(SingletonTable& singletons, void* value) = nullptr;
+    std::function<void(SingletonTable& singletons, void* value)> install;
 };
 
 }  // namespace detail
@@ -51,25 +51,20 @@ public:
         Add(Describe<T>(std::move(name), version, std::move(save), std::move(load)));
     }
 
-    // The same for singletons. Loading assigns to one that the world has, so that it keeps its address.
+    // The same for singletons. Loading assigns to one that the world has, so that it keeps its address, and its members
+    // that are not listed.
     template <typename T, typename... Members>
     void AddSingleton(std::string name, Members T::*... members) {
-        AddSingleton<T>(std::move(name), 1, MemberSaver<T>(members...), MemberLoader<T>(members...));
+        static_assert(sizeof...(members) > 0 || std::is_empty_v<T>, "List the members to save");
+        AddAsSingleton<T>(Describe<T>(std::move(name), 1, MemberSaver<T>(members...), MemberLoader<T>(members...)),
+                          [=]([[maybe_unused]] T& present, [[maybe_unused]] T& loaded) {
+                              ((present.*members = std::move(loaded.*members)), ...);
+                          });
     }
-
     template <typename T, typename Save, typename Load>
     void AddSingleton(std::string name, std::uint32_t version, Save save, Load load) {
-        detail::SavedType saved = Describe<T>(std::move(name), version, std::move(save), std::move(load));
-        saved.singleton = &detail::kSingletonType<T>;
-        saved.install = [](detail::SingletonTable& singletons, void* loaded) {
-            T& value = *static_cast<T*>(loaded);
-            if (void* present = singletons.Find(detail::kSingletonType<T>)) {
-                *static_cast<T*>(present) = std::move(value);
-            } else {
-                singletons.Adopt(detail::kSingletonType<T>, new T(std::move(value)));
-            }
-        };
-        Add(std::move(saved));
+        AddAsSingleton<T>(Describe<T>(std::move(name), version, std::move(save), std::move(load)),
+                          [](T& present, T& loaded) { present = std::move(loaded); });
     }
 
     // For the world's own use.
@@ -96,6 +91,20 @@ private:
         return {std::move(name), version, detail::ComponentTypeOf<T>(),
                 [save](const void* value, SaveWriter& out) { save(*static_cast<const T*>(value), out); },
                 [load](void* place, SaveReader& in) { ::new (place) T(load(in)); }};
+    }
+
+    template <typename T, typename Assign>
+    void AddAsSingleton(detail::SavedType saved, Assign assign) {
+        saved.singleton = &detail::kSingletonType<T>;
+        saved.install = [assign](detail::SingletonTable& singletons, void* loaded) {
+            T& value = *static_cast<T*>(loaded);
+            if (void* present = singletons.Find(detail::kSingletonType<T>)) {
+                assign(*static_cast<T*>(present), value);
+            } else {
+                singletons.Adopt(detail::kSingletonType<T>, new T(std::move(value)));
+            }
+        };
+        Add(std::move(saved));
     }
 
     void Add(detail::SavedType saved);

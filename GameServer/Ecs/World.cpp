@@ -15,10 +15,16 @@ detail::Storage& detail::StorageOf(World& world) {
     return *world.storage_;
 }
 
+detail::SingletonTable& detail::EventQueuesOf(World& world) {
+    return world.eventQueues_;
+}
+
 World::World(std::shared_ptr<const TypeRegistry> registry)
     : registry_(std::move(registry)), storage_(std::make_unique<detail::Storage>()) {}
 
-World::~World() = default;
+World::~World() {
+    storage_->DestroyComponents();
+}
 
 bool World::Despawn(Entity entity) {
     storage_->RequireUnlocked("despawn an entity");

@@ -22,6 +22,7 @@ class World;
 namespace detail {
 class Storage;
 Storage& StorageOf(World& world);
+SingletonTable& EventQueuesOf(World& world);
 }  // namespace detail
 
 struct ComponentInfo {
@@ -141,7 +142,9 @@ public:
     template <typename Event>
     void Send(Event event) {
         RequireUnshared("send an event without an EventWriter");
-        if (auto* queue = TryGetSingleton<detail::EventQueue<Event>>()) queue->Send(std::move(event));
+        using Queue = detail::EventQueue<Event>;
+        if (void* queue = eventQueues_.Find(SingletonTypeOf<Queue>()))
+            static_cast<Queue*>(queue)->Send(std::move(event));
     }
 
     // In the order in which queries meet them.
@@ -163,6 +166,7 @@ public:
 
 private:
     friend detail::Storage& detail::StorageOf(World& world);
+    friend detail::SingletonTable& detail::EventQueuesOf(World& world);
 
     template <typename T>
     static const detail::SingletonType& SingletonTypeOf() {
@@ -178,8 +182,10 @@ private:
     [[noreturn]] void ThrowMissing(Entity entity, const std::type_info& type) const;
 
     std::shared_ptr<const TypeRegistry> registry_;
-    detail::SingletonTable singletons_;
+    // In this order, as singletons may own readers, observers and Commands.
+    detail::SingletonTable eventQueues_;
     std::unique_ptr<detail::Storage> storage_;
+    detail::SingletonTable singletons_;
 };
 
 }  // namespace tickroom

@@ -1,14 +1,10 @@
 """Tickroom's ECS against EnTT and plain arrays. A ratio is our time over the peer's, at the size where it is worst."""
 
-import json
-import subprocess
-from collections import defaultdict
 from statistics import median
 
-from _suite import BIN, run_suite
+from _suite import median_times_ns, run_google_benchmark, run_suite
 
 SIZES = (1000, 16_000, 1_000_000)
-FLAGS = ["repetitions=15", "min_time=0.1", "enable_random_interleaving=true", "format=json"]
 RATIOS = {
     "update_vs_entt_view": ("UpdateTickroom", "UpdateEnttView"),
     "update_vs_entt_group": ("UpdateTickroom", "UpdateEnttGroup"),
@@ -21,19 +17,13 @@ OWN_TIMES = {"update": "UpdateTickroom", "spawn_despawn": "SpawnDespawnTickroom"
 
 
 def measure() -> dict[str, float]:
-    command = [str(BIN / "bench_ecs"), *(f"--benchmark_{flag}" for flag in FLAGS)]
-    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-    runs = [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
-
-    samples: dict[str, list[float]] = defaultdict(list)
-    for run in runs:
-        samples[run["name"]].append(run["real_time"])
-    ns = {name: median(times) for name, times in samples.items()}
+    runs = run_google_benchmark("bench_ecs")
+    ns = median_times_ns(runs)
     for size in SIZES:
         if len({run["checksum"] for run in runs if "checksum" in run and run["name"].endswith(f"/{size}")}) != 1:
             raise SystemExit(f"the contenders did not compute the same state for {size} entities")
 
-    figures = {}
+    figures: dict[str, float] = {}
     for name, (ours, peer) in RATIOS.items():
         by_size = {f"{name}_{size}": ns[f"{ours}/{size}"] / ns[f"{peer}/{size}"] for size in SIZES}
         figures |= {name: max(by_size.values()), **by_size}

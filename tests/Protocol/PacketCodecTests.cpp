@@ -56,7 +56,8 @@ TEST(PacketCodec, StringsAreCheckedInListsMapsAndNestedMessages) {
     const auto encode = [](const std::string& key, const std::string& item) {
         // Built by reflection: under ThreadSanitizer a compiled map has another layout than the library's.
         google::protobuf::DynamicMessageFactory factory;
-        const std::unique_ptr<google::protobuf::Message> packet(factory.GetPrototype(google::protobuf::Struct::descriptor())->New());
+        const std::unique_ptr<google::protobuf::Message> packet(
+            factory.GetPrototype(google::protobuf::Struct::descriptor())->New());
         const std::string values = "values { string_value: 'fine' } values { string_value: '" + item + "' }";
         EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(
             "fields { key: '" + key + "' value { list_value { " + values + " } } }", packet.get()));

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "GameServer/Ecs/Detail/FlatIndex.h"
+#include "GameServer/Ecs/SystemAccess.h"
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
@@ -100,6 +101,7 @@ void CommandBuffer::HandOver(std::vector<Entity>& spawns, std::vector<Entity>& d
 }
 
 void CommandBuffer::RequireRoom(std::size_t commands) const {
+    if (inParts_ && *inParts_) ThrowInPart("use its system's Commands: use part.commands");
     if (Size() + commands > ecs_limits::kPendingCommands) {
         throw Error(fmt::format("at most {} commands can wait for a flush", ecs_limits::kPendingCommands));
     }

@@ -36,6 +36,9 @@ public:
     CommandBuffer(const CommandBuffer&) = delete;
     CommandBuffer& operator=(const CommandBuffer&) = delete;
 
+    // For a whole system's buffer, which its parts must leave alone.
+    void RefuseWhile(const bool& inParts) { inParts_ = &inParts; }
+
     Entity Spawn(std::span<const Change> changes);
     void Despawn(Entity entity);
     void Queue(Entity entity, std::span<const Change> changes);
@@ -61,6 +64,7 @@ private:
 
     EntityTable& entities_;
     LaneId lane_;
+    const bool* inParts_ = nullptr;
     std::vector<Entity> spawns_;
     std::vector<Entity> despawns_;
     std::vector<Edit> edits_;

@@ -56,9 +56,10 @@ void EntityTable::Restore(const std::vector<LaneHistory>& history) {
         Lane& lane = lanes_[index];
         for (const std::uint32_t generation : history[index].generations) lane.records.push_back({generation});
         lane.slotsUsed = static_cast<std::uint32_t>(lane.records.size());
-        const std::vector<std::uint32_t>& freeSlots = history[index].freeSlots;
-        for (auto slot = freeSlots.rbegin(); slot != freeSlots.rend(); ++slot) {
-            lane.records[*slot].row = std::exchange(lane.firstFree, *slot);
+        std::uint32_t* link = &lane.firstFree;
+        for (const std::uint32_t slot : history[index].freeSlots) {
+            *link = slot;
+            link = &lane.records[slot].row;
         }
     }
 }

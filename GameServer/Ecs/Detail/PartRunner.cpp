@@ -2,7 +2,6 @@
 
 #include "GameServer/Ecs/Detail/Storage.h"
 #include "GameServer/Ecs/Detail/TaskPool.h"
-#include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
 
@@ -40,13 +39,13 @@ void PartRunner::RunAll(void* context, Call call) {
         }
     };
     const auto count = static_cast<std::uint32_t>(parts_.size());
-    running_ = true;
+    access_.inParts_ = true;
     if (access_.pool_) {
         access_.pool_->RunIndependent(count, TaskPool::Work::Calling(runPart));
     } else {
         for (std::uint32_t index = 0; index < count; ++index) runPart(index);
     }
-    running_ = false;
+    access_.inParts_ = false;
 
     std::exception_ptr first;
     for (std::exception_ptr& error : errors_) {
@@ -57,7 +56,7 @@ void PartRunner::RunAll(void* context, Call call) {
 }
 
 void PartRunner::RequireIdle() const {
-    if (running_) throw Error("a part cannot split its work again");
+    if (access_.inParts_) ThrowInPart("split its work again");
 }
 
 }  // namespace tickroom::detail

@@ -53,7 +53,6 @@ private:
     std::vector<std::exception_ptr> errors_;
     std::vector<Rows> stretches_;
     std::vector<std::size_t> starts_;  // The number of rows before each stretch.
-    bool running_ = false;
 };
 
 }  // namespace tickroom::detail

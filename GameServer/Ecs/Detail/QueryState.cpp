@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "GameServer/Ecs/Detail/Storage.h"
+#include "GameServer/Ecs/SystemAccess.h"
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
@@ -16,10 +17,11 @@ std::uint32_t ChunkEnd(const Archetype& archetype, std::uint32_t row) {
 
 }  // namespace
 
-QueryState::QueryState(Storage& storage, std::span<const Term> terms) : storage_(&storage) {
+QueryState::QueryState(Storage& storage, std::span<const Term> terms, const bool* inParts) : storage_(&storage) {
     storage.RequireUnshared("make a Query");
     for (const Term& term : terms) {
         const ComponentId id = storage.RegisterType(term.type);
+        if (term.writes || term.kind == TermKind::Changed) inParts_ = inParts;
         switch (term.kind) {
             case TermKind::Required:
                 required_.push_back(id);
@@ -110,6 +112,7 @@ QueryState::Range QueryState::NextRange(Archetype& archetype, std::uint32_t from
 }
 
 QueryPass::QueryPass(QueryState& query) : query_(query), since_(query.lastPass_) {
+    if (query.inParts_ && *query.inParts_) ThrowInPart("run a query that writes or watches: hand it to Parts::Each");
     query.CatchUp();
     holdsLock_ = query.storage_->TryLock();
     // A watching pass writes at the very version that it will have seen, which hides its writes from itself alone.

@@ -34,7 +34,8 @@ struct Rows {
 // The untyped part of a Query. It catches up with new archetypes when it is used, so a world need not know its queries.
 class QueryState {
 public:
-    QueryState(Storage& storage, std::span<const Term> terms);
+    // While the flag is set, a pass that would write or use up changes is refused.
+    QueryState(Storage& storage, std::span<const Term> terms, const bool* inParts = nullptr);
 
     bool Contains(Entity entity) const;
     std::size_t Count() const;
@@ -63,6 +64,7 @@ private:
     Range NextRange(Archetype& archetype, std::uint32_t from, Version since) const;
 
     Storage* storage_;
+    const bool* inParts_ = nullptr;  // Null for a query that only reads.
     std::vector<DataTerm> dataTerms_;
     std::vector<ComponentId> required_;
     std::vector<ComponentId> excluded_;

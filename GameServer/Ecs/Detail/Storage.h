@@ -57,6 +57,9 @@ public:
     EventQueue<DidSpawn>& Spawns() { return spawns_; }
     DespawnObservers& Observers() { return observers_; }
 
+    // As the world ends, and for good.
+    void DestroyComponents() noexcept { archetypes_.clear(); }
+
     void TrackChanges(ComponentId id);
 
     // The version that a write gets now.

@@ -61,8 +61,9 @@ public:
 
 private:
     struct Type {
-        const SavedType* saved;
+        const SavedType* saved;  // Null if the name is unknown, which matters only once a value has it.
         std::uint32_t version;
+        std::string name;
     };
 
     struct Group {
@@ -87,17 +88,21 @@ private:
     void ReadType(SaveReader& in, const TypeRegistry* registry) {
         const auto name = in.Read<std::string>();
         const auto version = in.Read<std::uint32_t>();
-        if (!registry || !registry->ByName().contains(name)) throw Error(fmt::format("'{}' is not registered", name));
+        if (!registry || !registry->ByName().contains(name)) {
+            types_.push_back({nullptr, version, name});
+            return;
+        }
         const SavedType& saved = registry->ByName().at(name);
         if (version > saved.version) {
             throw Error(fmt::format("'{}' has version {}, and this program knows {}", name, version, saved.version));
         }
-        types_.push_back({&saved, version});
+        types_.push_back({&saved, version, name});
     }
 
     const Type& TypeAt(std::uint32_t number, bool isSingleton) const {
         Require(number < types_.size(), "it refers to a type that it does not list");
         const Type& type = types_[number];
+        if (!type.saved) throw Error(fmt::format("'{}' is not registered", type.name));
         if ((type.saved->singleton != nullptr) == isSingleton) return type;
         throw Error(fmt::format("'{}' was saved as a {}", type.saved->name, isSingleton ? "singleton" : "component"));
     }
@@ -128,10 +133,13 @@ private:
     void ReadArchetype(SaveReader& in) {
         Group& group = groups_.emplace_back();
         Require(groups_.size() <= ecs_limits::kArchetypes, "it has more combinations of types than a world can");
-        for (const std::uint32_t number : in.Read<std::vector<std::uint32_t>>()) {
-            group.types.push_back(&TypeAt(number, false));
+        const auto numbers = in.Read<std::vector<std::uint32_t>>();
+        std::size_t count = in.ReadCount();
+        for (const std::uint32_t number : numbers) {
+            const bool isRetired = count == 0 && number < types_.size() && !types_[number].saved;
+            if (!isRetired) group.types.push_back(&TypeAt(number, false));
         }
-        for (std::size_t count = in.ReadCount(); count > 0; --count) {
+        for (; count > 0; --count) {
             const Entity entity = group.entities.emplace_back(in.Read<Entity>());
             Require(Claim(EntityTable::LaneOf(entity), EntityTable::IndexOf(entity)) == entity.generation,
                     "it has an entity of a past generation");

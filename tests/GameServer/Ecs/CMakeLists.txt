@@ -3,7 +3,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 
 tickroom_add_tests(EcsTests LABEL ecs
     SOURCES
-        ChangeDetectionTest.cpp ChangeModelTest.cpp CommandsTest.cpp LimitsTest.cpp NodesAndEventsTest.cpp OrderTest.cpp
+        ChangeDetectionTest.cpp ChangeModelTest.cpp CommandsTest.cpp LifetimeTest.cpp LimitsTest.cpp NodesAndEventsTest.cpp OrderTest.cpp
         ParallelTest.cpp QueryTest.cpp SaveTest.cpp ScheduleTest.cpp WorldTest.cpp
     LIBRARIES tickroom::Room TestSupport)
 set_property(SOURCE SaveTest.cpp PROPERTY COMPILE_DEFINITIONS TICKROOM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")

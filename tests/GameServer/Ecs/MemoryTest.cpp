@@ -100,7 +100,7 @@ TEST(MemoryTest, ASteadyStateAllocatesNothing) {
 }
 
 TEST(MemoryTest, ChunksFollowACrowdToItsNewArchetype) {
-    constexpr std::size_t kCount = 50'000;
+    constexpr std::size_t kCount = 300'000;
     World world;
     std::vector<Entity> entities;
     for (std::size_t i = 0; i < kCount; ++i) entities.push_back(world.Spawn(Aligned{}));

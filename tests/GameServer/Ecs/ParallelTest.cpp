@@ -91,7 +91,8 @@ Outcome Simulate(const ScheduleOptions& options) {
     });
     schedule.Add({.name = "Echo"}, [](Query<Name>& named, Commands& commands) {
         named.Each([&](Entity entity, Name& name) {
-            if ((name.text += '!').size() % 16 == 0) commands.Add(entity, Frozen{}, Name{ToString(commands.Spawn())});
+            name.text += '!';
+            if (name.text.size() % 16 == 0) commands.Add(entity, Frozen{}, Name{ToString(commands.Spawn())});
         });
     });
     schedule.Add({.name = "Watch"}, [](Query<const Position, Changed<Position>>& moved, Singleton<Total> total) {
