@@ -8,3 +8,6 @@ if(EnTT_FOUND)
         SOURCES ecs/EnttBench.cpp ecs/ParallelBench.cpp ecs/PlainBench.cpp ecs/TickroomBench.cpp
         LIBRARIES tickroom::Room EnTT::EnTT benchmark::benchmark_main)
 endif()
+
+find_package(box2d REQUIRED)
+tickroom_add_program(bench_physics SOURCES physics/main.cpp LIBRARIES tickroom::Physics box2d::box2d benchmark::benchmark_main)

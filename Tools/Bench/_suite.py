@@ -2,11 +2,30 @@
 
 import argparse
 import json
+import subprocess
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = ROOT / "build" / "bin"
+
+
+def run_google_benchmark(program: str) -> list[dict[str, Any]]:
+    """Each benchmark 15 times, in random order, so that a noisy spell falls on all of them alike."""
+    flags = ["repetitions=15", "min_time=0.1", "enable_random_interleaving=true", "format=json"]
+    command = [str(BIN / program), *(f"--benchmark_{flag}" for flag in flags)]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    return [run for run in report["benchmarks"] if run["run_type"] == "iteration"]
+
+
+def median_times_ns(runs: list[dict[str, Any]]) -> dict[str, float]:
+    samples: dict[str, list[float]] = defaultdict(list)
+    for run in runs:
+        samples[run["name"]].append(run["real_time"])
+    return {name: median(times) for name, times in samples.items()}
 
 
 def run_suite(description: str | None, measure: Callable[[], Mapping[str, float]]) -> None:

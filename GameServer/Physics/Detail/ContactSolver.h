@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+
+#include "GameServer/Physics/Collide.h"
+#include "GameServer/Physics/Detail/BodyStore.h"
+
+namespace tickroom::detail {
+
+// Stops bodies that are closing in, and parts those that overlap, by going over the contacts several times.
+class ContactSolver {
+public:
+    explicit ContactSolver(BodyStore& store) : store_(store) {}
+
+    // Slower approaches do not bounce, or gravity would keep a body that should rest hopping.
+    void Begin(float slowestBounce);
+    // The touch is from the first collider to the second. It is ignored unless one of them is on a dynamic body.
+    void Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch);
+    void DropHiddenWalls(float tolerance);
+
+    void SolveVelocities(int iterations);
+    void SolvePositions(int iterations);
+
+private:
+    // Of those that one collider touches, so that a body on a thousand does not cost a million.
+    static constexpr std::ptrdiff_t kMaxHidingWalls = 16;
+
+    struct Side {
+        const ColliderRecord* collider;
+        Body* body;
+        float share;  // Of each correction; 0 for a body that cannot be pushed.
+        Vec2 start;
+
+        Vec2 Velocity() const { return body->type == BodyType::Static ? Vec2{} : body->velocity; }
+    };
+
+    struct Constraint {
+        Side first;
+        Side second;  // Always dynamic.
+        Vec2 normal;
+        float depth;
+        float partingSpeed;
+        float speedGiven;
+        bool isHidden;
+
+        float Speed() const { return Dot(second.Velocity() - first.Velocity(), normal); }
+    };
+
+    BodyStore& store_;
+    float slowestBounce_ = 0;
+    // Those against what cannot be pushed go last, so that a crowd does not press a body through a wall.
+    std::array<std::vector<Constraint>, 2> groups_;
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tuple>
+
+#include "GameServer/Physics/Cast.h"
+#include "GameServer/Physics/Detail/BodyStore.h"
+
+namespace tickroom::detail {
+
+struct SlotImpact {
+    std::uint32_t slot;
+    Impact impact;
+};
+
+// The first collider in the way of a shape, among those that accepts(const ColliderRecord&) lets through.
+template <typename Accepts>
+std::optional<SlotImpact> FirstImpact(BodyStore& store, const Shape& shape, Vec2 displacement, const Accepts& accepts) {
+    // Of two that are reached at once, a face counts before a corner, such as the next tile's. The slot settles the
+    // rest, so that the answer does not depend on the order of the search.
+    const auto rank = [&](const SlotImpact& it) {
+        const Vec2 tangent = Perpendicular(it.impact.normal);
+        const Shape& target = store.ColliderAt(it.slot).placed;
+        const float aside = Dot(shape.centre + displacement * it.impact.fraction - target.centre, tangent);
+        return std::tuple(it.impact.fraction, std::abs(aside) - shape.ReachAlong(tangent) - target.ReachAlong(tangent),
+                          it.slot);
+    };
+
+    std::optional<SlotImpact> first;
+    Path path{shape.centre, displacement, shape.Reach()};
+    store.Index().Query(path, [&](std::uint32_t slot) {
+        const ColliderRecord& record = store.ColliderAt(slot);
+        const std::optional<Impact> impact = accepts(record) ? Cast(shape, displacement, record.placed) : std::nullopt;
+        if (!impact || (first && rank(*first) < rank({slot, *impact}))) return;
+        first = {slot, *impact};
+        path.limit = impact->fraction;
+    });
+    return first;
+}
+
+// How much of the displacement takes a shape to within `gap` of the surface, measured along the normal.
+inline float FractionLeavingGap(const Impact& impact, Vec2 displacement, float gap) {
+    const float approach = -Dot(displacement, impact.normal);
+    return approach > 0 ? std::max(impact.fraction - gap / approach, 0.0F) : 0;
+}
+
+}  // namespace tickroom::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "GameServer/Physics/Bounds.h"
+
+namespace tickroom {
+
+// No coordinate, size or speed is larger. At 100,000 a float still resolves 0.01.
+inline constexpr float kMaxCoordinate = 1e7F;
+
+// A circle or a box, where it is.
+struct Shape {
+    enum class Kind { Circle, Box };
+
+    static Shape Circle(Vec2 centre, float radius) { return {Kind::Circle, centre, {1, 0}, {radius, radius}}; }
+    static Shape Box(Vec2 centre, Vec2 size, float rotationDegrees = 0) {
+        return {Kind::Box, centre, Heading(rotationDegrees), size / 2};
+    }
+
+    float Radius() const { return halfSize.x; }
+
+    // How far it reaches from its centre along a unit vector.
+    float ReachAlong(Vec2 axis) const {
+        if (kind == Kind::Circle) return Radius();
+        const Vec2 local = Unrotate(axis, heading);
+        return std::abs(local.x) * halfSize.x + std::abs(local.y) * halfSize.y;
+    }
+    Vec2 Reach() const { return {ReachAlong({1, 0}), ReachAlong({0, 1})}; }
+    Bounds GetBounds() const { return Bounds::Around(centre, Reach()); }
+
+    Shape MovedBy(Vec2 displacement) const { return {kind, centre + displacement, heading, halfSize}; }
+    bool operator==(const Shape&) const = default;
+
+    Kind kind = Kind::Circle;
+    Vec2 centre;
+    Vec2 heading{1, 0};
+    Vec2 halfSize;
+};
+
+// These throw an Error that names `what`, for a value that is not finite or out of range, or a negative size.
+void RequireBetween(float value, float lowest, float highest, const char* what);
+void RequireValid(Vec2 vector, const char* what);
+void RequireValid(const Shape& shape);
+
+}  // namespace tickroom
