@@ -4,7 +4,7 @@
 #include "GameServer/Ecs/Singleton.h"
 #include "GameServer/Ecs/System.h"
 #include "GameServer/Replication/ClassicObject.h"
-#include "GameServer/Room/Room.h"
+#include "GameServer/Scene/SceneTime.h"
 
 namespace tickroom {
 
@@ -44,7 +44,7 @@ private:
     void Follow(Pose& pose, MoveReport& report, MoveBudget& budget) const;
 
     Query<Pose, MoveReport, MoveBudget> players_;
-    Singleton<const TickTime> time_;
+    Singleton<const SceneTime> time_;
     const double acrossCmPerS_;
 };
 

@@ -36,12 +36,11 @@ private:
 }  // namespace
 
 PlazaRoom::PlazaRoom(JobSystem& jobs, std::string name, const PlazaOptions& options, ChatRecorder& chat)
-    : Room(jobs, std::move(name), options.tickPeriod),
+    : Room(jobs, std::move(name), {.tickPeriod = options.tickPeriod, .seed = options.seed}),
       options_(options),
       chat_(chat),
       linesRefused_(jobs.Env().counters["chat.room_busy"]),
-      chatBudgetBytes_(options.chatBurstBytes),
-      random_(options.seed) {
+      chatBudgetBytes_(options.chatBurstBytes) {
     Systems().Add<FollowReports>({.name = "FollowReports", .layer = 0}, options.runSpeedCmPerS);
     Systems().Add<RelayMoves>({.name = "RelayMoves", .layer = 1}, view_);
 }
@@ -99,17 +98,12 @@ Entity PlazaRoom::Find(ObjectId player) const {
     return found == players_.end() ? Entity() : found->second;
 }
 
-// Whole centimetres, since the standard's distributions differ from one library to the next.
 Pose PlazaRoom::PickSpawnPoint() {
-    const auto offset = [&] {
-        return static_cast<float>(random_() % static_cast<unsigned>(2 * kSpawnRadiusCm)) - kSpawnRadiusCm;
-    };
-    Pose pose = kSpawnCentre;
-    do {
-        pose.x = offset();
-        pose.y = offset();
-    } while (pose.x * pose.x + pose.y * pose.y >= kSpawnRadiusCm * kSpawnRadiusCm);
-    return pose;
+    Random& random = GetScene().GetRandom();
+    const Vec2 direction = random.Direction();
+    // The root spreads the points evenly over the disc, and the margin keeps rounding inside it.
+    const Vec2 point = direction * ((kSpawnRadiusCm - 1) * std::sqrt(random.Fraction()));
+    return {point.x, point.y, kSpawnCentre.z, kSpawnCentre.yaw, kSpawnCentre.state};
 }
 
 }  // namespace tickroom

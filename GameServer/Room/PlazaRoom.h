@@ -1,6 +1,5 @@
 #pragma once
 
-#include <random>
 #include <string>
 #include <unordered_map>
 
@@ -46,7 +45,6 @@ private:
     ChatRecorder& chat_;
     Counter& linesRefused_;
     double chatBudgetBytes_;  // one line may overdraw it
-    std::minstd_rand random_;
     ClassicView view_;
     std::unordered_map<ObjectId, Entity> players_;
 };

@@ -4,13 +4,28 @@
 
 namespace tickroom {
 
-Room::Room(JobSystem& jobs, std::string name, Duration tickPeriod)
+namespace {
+
+Duration FixedStepOf(const RoomOptions& options) {
+    RequireBetween(static_cast<float>(options.fixedStepsPerTick), 1, 100, "the fixed steps in a tick");
+    return options.tickPeriod / options.fixedStepsPerTick;
+}
+
+}  // namespace
+
+// The period loses a few nanoseconds if need be, so that every tick has the same number of fixed steps.
+Room::Room(JobSystem& jobs, std::string name, const RoomOptions& options)
     : JobQueue(jobs, std::move(name)),
-      tickPeriod_(tickPeriod),
+      tickPeriod_(FixedStepOf(options) * options.fixedStepsPerTick),
       ticks_(jobs.Env().counters["rooms.ticks"]),
       workers_(jobs, Name()),
-      systems_(world_, {.workers = &workers_, .clock = &jobs.Env().clock}),
-      time_(world_.AddSingleton(TickTime{.deltaSeconds = static_cast<float>(ToSeconds(tickPeriod))})) {}
+      scene_(jobs.Env().log, {.name = Name(),
+                              .registry = options.registry,
+                              .seed = options.seed,
+                              .fixedStep = FixedStepOf(options),
+                              .maxFixedSteps = SceneOptions{}.maxFixedSteps * options.fixedStepsPerTick,
+                              .physics = options.physics,
+                              .systems = {.workers = &workers_, .clock = &jobs.Env().clock}}) {}
 
 void Room::Open() {
     DoEssential([this] { ticker_ = DoTimer(Every{tickPeriod_}, &Room::Tick); });
@@ -21,14 +36,8 @@ void Room::Close() {
 }
 
 void Room::Tick() {
-    ++time_.tick;
     ticks_.Add();
-    try {
-        systems_.Run();
-    } catch (...) {
-        SendUpdates();
-        throw;
-    }
+    scene_.Tick(tickPeriod_);
     SendUpdates();
 }
 

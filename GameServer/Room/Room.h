@@ -3,34 +3,37 @@
 #include <cstdint>
 #include <string>
 
-#include "GameServer/Ecs/Schedule.h"
-#include "GameServer/Ecs/World.h"
 #include "GameServer/Room/JobWorkers.h"
+#include "GameServer/Scene/Scene.h"
 #include "ServerCore/Base/Counters.h"
 #include "ServerCore/Job/JobQueue.h"
 
 namespace tickroom {
 
-// The world's singleton for time. Systems count ticks and never read a clock.
-struct TickTime {
-    std::uint64_t tick = 0;  // the first is 1
-    float deltaSeconds = 0;
+struct RoomOptions {
+    Duration tickPeriod = std::chrono::milliseconds(50);
+    // The fixed step is the tick divided by this, from 1 to 100.
+    int fixedStepsPerTick = 1;
+    std::uint64_t seed = 0;
+    std::shared_ptr<const SceneRegistry> registry;
+    PhysicsSettings physics;
 };
 
-// A JobQueue that runs its world's systems at a fixed rate. The world belongs to the room's jobs.
+// A JobQueue that ticks a scene at a fixed rate. The scene belongs to the room's jobs.
 class Room : public JobQueue {
 public:
-    Room(JobSystem& jobs, std::string name, Duration tickPeriod);
+    Room(JobSystem& jobs, std::string name, const RoomOptions& options);
 
     // Any thread, once each. Jobs posted before Close still run.
     void Open();
     void Close();
 
 protected:
-    World& GetWorld() { return world_; }
-    Schedule& Systems() { return systems_; }
+    Scene& GetScene() { return scene_; }
+    World& GetWorld() { return scene_.GetWorld(); }
+    Schedule& Systems() { return scene_.Systems(); }
 
-    // Follows the systems in each tick, even when one of them threw.
+    // Follows each tick of the scene.
     virtual void SendUpdates() = 0;
 
 private:
@@ -38,10 +41,8 @@ private:
 
     const Duration tickPeriod_;
     Counter& ticks_;
-    World world_;
     JobWorkers workers_;
-    Schedule systems_;
-    TickTime& time_;
+    Scene scene_;
     TimerHandle ticker_;
 };
 

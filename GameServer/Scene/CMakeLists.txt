@@ -1,1 +1,8 @@
 add_subdirectory(Resources)
+
+tickroom_add_library(Scene
+    SOURCES
+        Animator.cpp AnimatorController.cpp GameObject.cpp MapPlacement.cpp Scene.cpp SceneRegistry.cpp Script.cpp
+        Detail/AnimatorRunner.cpp Detail/Attachments.cpp Detail/Invoker.cpp Detail/ObjectTree.cpp
+        Detail/PhysicsBridge.cpp Detail/SceneHash.cpp
+    PUBLIC tickroom::Ecs tickroom::Physics tickroom::Resources)

@@ -1,5 +1,7 @@
 add_subdirectory(Ecs)
+add_subdirectory(Physics)
 add_subdirectory(Resources)
+add_subdirectory(Scene)
 
 tickroom_add_tests(GameServerTests LABEL core
     SOURCES Host/ChatLogTests.cpp Host/ConfigTests.cpp Host/ServerTests.cpp Room/PlazaRoomTests.cpp Room/RoomTests.cpp

@@ -19,6 +19,8 @@ struct MapObject {
     Vec2 size;
     float rotationDegrees = 0;
 
+    // A tile object: the rectangle is its picture, and what it blocks is among the map's tile colliders.
+    bool isTile = false;
     // Tiled's id, or 0 for the collision of tiles.
     std::uint32_t id = 0;
     std::string name;

@@ -208,6 +208,7 @@ private:
         if (gid.SwapsAxes()) source.Fail("a diagonal flip is not supported on an object; rotate it instead");
 
         MapObject object = ReadTiledObject(source, tile.objectAnchor, tile.size);
+        object.isTile = true;
         Adopt(object, tile.className, tile.properties, source.Place());
         Inherit(object.properties, layer.properties);
         const Vec2 scale{object.size.x / tile.size.x, object.size.y / tile.size.y};

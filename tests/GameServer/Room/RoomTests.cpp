@@ -14,13 +14,15 @@ using namespace std::chrono_literals;
 
 class CountingRoom final : public Room {
 public:
-    explicit CountingRoom(JobSystem& jobs) : Room(jobs, "counting", 50ms) {
-        Systems().Add({.name = "Note"}, [this](Singleton<const TickTime> time) {
+    explicit CountingRoom(JobSystem& jobs) : Room(jobs, "counting", {.fixedStepsPerTick = 3}) {
+        Systems().Add({.name = "Note"}, [this](Singleton<const SceneTime> time) {
             seen.push_back(time->tick);
             if (failing) throw Error("on purpose");
         });
+        GetScene().FixedSystems().Add({.name = "Count"}, [this] { ++fixedSteps; });
     }
 
+    int fixedSteps = 0;
     std::vector<std::uint64_t> seen;
     int updates = 0;
     bool failing = false;
@@ -57,6 +59,7 @@ TEST_F(Rooms, TickFromOpenToClose) {
     Pass(2);
     EXPECT_THAT(room->seen, testing::ElementsAre(1, 2, 3));
     EXPECT_EQ(room->updates, 3);
+    EXPECT_EQ(room->fixedSteps, 9);
 }
 
 TEST_F(Rooms, OutliveASystemThatThrows) {

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "GameServer/Scene/GameObject.h"
+#include "GameServer/Scene/Resources/AnimationClip.h"
+
+namespace tickroom {
+
+struct AnimatorState {
+    std::string name;
+    // Optional: a state of a monster's mind needs none.
+    std::shared_ptr<const AnimationClip> clip;
+    // Of the clip, from 0 to 100.
+    float speed = 1;
+    // Every object shares them, so they keep nothing of their own.
+    std::function<void(GameObject)> onEnter;
+    std::function<void(GameObject)> onUpdate;
+    std::function<void(GameObject)> onExit;
+};
+
+struct AnimatorCondition {
+    enum class Test { IsSet, IsClear, Above, Below, Equals };
+
+    std::string parameter;
+    Test test = Test::IsSet;
+    float value = 0;
+};
+
+struct AnimatorTransition {
+    // Empty for any state but the one that it leads to.
+    std::string from;
+    std::string to;
+    // All must hold. The triggers among them are cleared when the transition is taken.
+    std::vector<AnimatorCondition> when;
+    // Not before the state has lasted this long.
+    Duration after{};
+    // Not before the clip has played through once.
+    bool afterClip = false;
+};
+
+// A state machine, for animation or for AI, that any number of Animators share. Add parameters and states before the
+// transitions that name them. A name that is unknown, or added twice, throws Error.
+class AnimatorController {
+public:
+    struct Parameter {
+        std::string name;
+        float initial;
+        bool isTrigger;
+    };
+
+    // A transition with its names looked up.
+    struct Edge {
+        AnimatorTransition transition;
+        std::optional<std::uint32_t> from;
+        std::uint32_t to;
+        std::vector<std::uint32_t> parameters;
+    };
+
+    explicit AnimatorController(std::string name) : name_(std::move(name)) {}
+
+    // A number; as a flag, it is set unless it is 0.
+    AnimatorController& AddParameter(std::string name, float initial = 0);
+    // A flag that stays set until a transition uses it.
+    AnimatorController& AddTrigger(std::string name);
+    // An Animator begins in the first.
+    AnimatorController& AddState(AnimatorState state);
+    // The first that applies is taken, and at most one in a tick.
+    AnimatorController& AddTransition(AnimatorTransition transition);
+
+    const std::string& Name() const { return name_; }
+    const std::vector<Parameter>& Parameters() const { return parameters_; }
+    const std::vector<AnimatorState>& States() const { return states_; }
+    const std::vector<Edge>& Edges() const { return edges_; }
+    std::uint32_t ParameterIndex(std::string_view name) const;
+    std::uint32_t StateIndex(std::string_view name) const;
+
+private:
+    AnimatorController& Add(Parameter parameter);
+
+    std::string name_;
+    std::vector<Parameter> parameters_;
+    std::vector<AnimatorState> states_;
+    std::vector<Edge> edges_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,191 @@
+#include "GameServer/Scene/Detail/Attachments.h"
+
+#include "GameServer/Scene/Detail/SceneState.h"
+
+namespace tickroom::detail {
+namespace {
+
+bool Listens(const Attachment& attachment) {
+    return attachment.script && attachment.live && !attachment.owner->doomed;
+}
+
+// By index, since the function may add more. Those are left out.
+template <typename List, typename Function>
+void ForEachPresent(const List& list, Function function) {
+    for (std::size_t index = 0, count = list.size(); index < count; ++index) function(*list[index]);
+}
+
+}  // namespace
+
+Attachment* Attachments::Find(const ObjectRecord& record, const std::type_info& type) {
+    for (const std::unique_ptr<Attachment>& attachment : record.attachments) {
+        if (!attachment->gone && *attachment->type == type) return attachment.get();
+    }
+    return nullptr;
+}
+
+Attachment* Attachments::FindScript(const ObjectRecord& record, bool (*matches)(Script&)) {
+    for (const std::unique_ptr<Attachment>& attachment : record.attachments) {
+        if (!attachment->gone && attachment->script && matches(*attachment->script)) return attachment.get();
+    }
+    return nullptr;
+}
+
+Attachment& Attachments::Append(ObjectRecord& record, const std::type_info& type) {
+    return *record.attachments.emplace_back(std::make_unique<Attachment>(Attachment{.owner = &record, .type = &type}));
+}
+
+void Attachments::Add(ObjectRecord& record, const ComponentOps& ops) {
+    Attachment& attachment = Append(record, *ops.type);
+    attachment.ops = &ops;
+    attachment.hooks = scene_.registry.FindHooks(*ops.type);
+    scene_.physics.NoteMoved(record);
+    Refresh(attachment);
+}
+
+void Attachments::Add(ObjectRecord& record, std::unique_ptr<Script> script) {
+    Script& added = *script;
+    scene_.registry.NameOf(added);
+    added.object_ = scene_.HandleOf(record);
+    Attachment& attachment = Append(record, typeid(added));
+    attachment.script = std::move(script);
+    scripts_.push_back(&attachment);
+    Refresh(attachment);
+}
+
+void Attachments::SetEnabled(Attachment& attachment, bool enabled) {
+    if (attachment.enabled == enabled || attachment.leaving) return;
+    ObjectRecord& record = *attachment.owner;
+    if (attachment.ops && !record.dying) attachment.ops->mark(scene_.world, record.entity, enabled);
+    attachment.enabled = enabled;
+    if (attachment.ops) scene_.physics.Sync(record);
+    Refresh(attachment);
+}
+
+void Attachments::Remove(Attachment& attachment) {
+    if (attachment.leaving) return;
+    ObjectRecord& record = *attachment.owner;
+    End(attachment);
+    attachment.gone = true;
+    if (attachment.script) {
+        scene_.invoker.CancelOwnedBy(record, *attachment.script);
+    } else {
+        attachment.ops->remove(scene_.world, record.entity);
+        scene_.physics.Sync(record);
+    }
+}
+
+void Attachments::Refresh(ObjectRecord& record) {
+    ForEachPresent(record.attachments, [&](Attachment& attachment) { Refresh(attachment); });
+}
+
+// Each step looks again at how things stand, since the hook before it may have changed them.
+void Attachments::Refresh(Attachment& attachment) {
+    const bool live = attachment.enabled && attachment.owner->active && !attachment.leaving;
+    if (std::exchange(attachment.live, live) == live) return;
+    if (live) {
+        if (attachment.script && !attachment.started) unstarted_.push_back(&attachment);
+        Call(attachment, &Script::OnEnable, &UntypedHooks::onEnable, "OnEnable");
+        if (attachment.live && !std::exchange(attachment.awake, true))
+            Call(attachment, &Script::Awake, nullptr, "Awake");
+        return;
+    }
+    for (const auto& [key, contact] : std::exchange(attachment.contacts, {})) {
+        CallContactHook(attachment, ContactPhase::Exit, contact.isTrigger, contact.collision);
+    }
+    Call(attachment, &Script::OnDisable, &UntypedHooks::onDisable, "OnDisable");
+}
+
+void Attachments::End(ObjectRecord& record) {
+    // Not ForEachPresent: what a destroy hook adds must end too.
+    for (std::size_t index = 0; index < record.attachments.size(); ++index) {  // NOLINT(modernize-loop-convert)
+        End(*record.attachments[index]);
+    }
+}
+
+void Attachments::End(Attachment& attachment) {
+    if (std::exchange(attachment.leaving, true)) return;
+    toSweep_.push_back(attachment.owner);
+    Refresh(attachment);
+    if (attachment.awake || !attachment.script)
+        Call(attachment, &Script::OnDestroy, &UntypedHooks::onDestroy, "OnDestroy");
+}
+
+void Attachments::Sweep() {
+    if (toSweep_.empty()) return;
+    const auto isLeaving = [](const auto& attachment) { return attachment->leaving; };
+    std::erase_if(scripts_, isLeaving);
+    std::erase_if(unstarted_, isLeaving);
+    for (ObjectRecord* record : std::exchange(toSweep_, {})) std::erase_if(record->attachments, isLeaving);
+}
+
+// Those that a Start adds wait for the next call, so that it always ends.
+void Attachments::StartNewScripts() {
+    for (Attachment* attachment : std::exchange(unstarted_, {})) {
+        if (Listens(*attachment) && !std::exchange(attachment->started, true))
+            Call(*attachment, &Script::Start, nullptr, "Start");
+    }
+}
+
+void Attachments::RunPhase(void (Script::*hook)(), const char* name) {
+    ForEachPresent(scripts_, [&](Attachment& attachment) {
+        if (attachment.started && Listens(attachment)) Call(attachment, hook, nullptr, name);
+    });
+}
+
+// A script's own record of what it has entered decides, so one that was off at the Enter gets that in place of a Stay.
+void Attachments::Deliver(ObjectRecord& record, ContactPhase phase, bool isTrigger, const Collision& collision) {
+    const std::pair key(collision.ownCollider, collision.otherCollider);
+    ForEachPresent(record.attachments, [&](Attachment& attachment) {
+        if (phase == ContactPhase::Exit) {
+            if (attachment.contacts.erase(key) > 0) CallContactHook(attachment, phase, isTrigger, collision);
+        } else if (Listens(attachment) && scene_.physics.IsCurrent(collision.ownCollider)) {
+            const bool isNew =
+                attachment.contacts.insert_or_assign(key, Attachment::OpenContact{collision, isTrigger}).second;
+            CallContactHook(attachment, isNew ? ContactPhase::Enter : ContactPhase::Stay, isTrigger, collision);
+        }
+    });
+}
+
+void Attachments::DeliverAnimationEvent(ObjectRecord& record, std::string_view name) {
+    ForEachPresent(record.attachments, [&](Attachment& attachment) {
+        if (Listens(attachment))
+            Guard(record, &attachment, "OnAnimationEvent", [&] { attachment.script->OnAnimationEvent(name); });
+    });
+}
+
+void Attachments::Call(Attachment& attachment, void (Script::*hook)(), ObjectFunction UntypedHooks::*plainHook,
+                       const char* name) {
+    Guard(*attachment.owner, &attachment, name, [&] {
+        if (attachment.script) {
+            (*attachment.script.*hook)();
+        } else if (attachment.hooks && plainHook && attachment.hooks->*plainHook) {
+            (attachment.hooks->*plainHook)(scene_.HandleOf(*attachment.owner));
+        }
+    });
+}
+
+void Attachments::CallContactHook(Attachment& attachment, ContactPhase phase, bool isTrigger,
+                                  const Collision& collision) {
+    struct Hook {
+        void (Script::*call)(const Collision&);
+        const char* name;
+    };
+    static constexpr Hook kHooks[2][3] = {{{&Script::OnCollisionEnter, "OnCollisionEnter"},
+                                           {&Script::OnCollisionStay, "OnCollisionStay"},
+                                           {&Script::OnCollisionExit, "OnCollisionExit"}},
+                                          {{&Script::OnTriggerEnter, "OnTriggerEnter"},
+                                           {&Script::OnTriggerStay, "OnTriggerStay"},
+                                           {&Script::OnTriggerExit, "OnTriggerExit"}}};
+    const Hook& hook = kHooks[isTrigger ? 1 : 0][static_cast<int>(phase)];
+    Guard(*attachment.owner, &attachment, hook.name, [&] { (*attachment.script.*hook.call)(collision); });
+}
+
+void Attachments::Blame(ObjectRecord& record, Attachment* culprit, std::string_view what, const std::string& cause) {
+    const std::string whose = culprit ? fmt::format(" of {}, which is now disabled", TypeName(*culprit->type)) : "";
+    scene_.log.Error("{}: '{}' ({}): {}{}, threw: {}", scene_.name, record.name, ToString(record.entity), what, whose,
+                     cause);
+    if (culprit) SetEnabled(*culprit, false);
+}
+
+}  // namespace tickroom::detail

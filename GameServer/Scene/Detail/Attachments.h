@@ -1,0 +1,82 @@
+#pragma once
+
+#include "GameServer/Scene/Detail/ObjectRecord.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom::detail {
+
+// Calls the hooks of scripts and components, in order and in pairs, whatever those hooks do meanwhile.
+class Attachments {
+public:
+    // Of hooks that set off hooks, such as an Awake that instantiates. Beyond it a script fails, and the stack is
+    // spared.
+    static constexpr int kMaxNesting = 100;
+
+    explicit Attachments(SceneState& scene) : scene_(scene) {}
+
+    static Attachment* Find(const ObjectRecord& record, const std::type_info& type);
+    static Attachment* FindScript(const ObjectRecord& record, bool (*matches)(Script&));
+
+    void Add(ObjectRecord& record, const ComponentOps& ops);
+    void Add(ObjectRecord& record, std::unique_ptr<Script> script);
+    void SetEnabled(Attachment& attachment, bool enabled);
+    void Remove(Attachment& attachment);
+
+    // After an object's activity has changed.
+    void Refresh(ObjectRecord& record);
+    // The destroy hooks of an object that is inactive for good.
+    void End(ObjectRecord& record);
+    // Frees what has been removed. No hook may be running, and the owners must still exist.
+    void Sweep();
+
+    void StartNewScripts();
+    void RunPhase(void (Script::*hook)(), const char* name);
+    void Deliver(ObjectRecord& record, ContactPhase phase, bool isTrigger, const Collision& collision);
+    void DeliverAnimationEvent(ObjectRecord& record, std::string_view name);
+
+    // Runs the user's code. If it throws, that is logged and the culprit, if there is one, is disabled.
+    template <typename Function>
+    bool Guard(ObjectRecord& record, Attachment* culprit, std::string_view what, Function function) {
+        try {
+            Nest(function);
+            return true;
+        } catch (...) {
+            Blame(record, culprit, what, CurrentExceptionText());
+            return false;
+        }
+    }
+
+    // Runs the user's code, and lets it throw.
+    template <typename Function>
+    void Nest(const Function& function) {
+        const Nesting nesting(depth_);
+        function();
+    }
+    bool IsInHook() const { return depth_ > 0; }
+
+private:
+    struct Nesting {
+        explicit Nesting(int& counter) : depth(counter) {
+            if (depth == kMaxNesting) throw Error("hooks have set off hooks more than 100 deep");
+            ++depth;
+        }
+        ~Nesting() { --depth; }
+        int& depth;
+    };
+
+    Attachment& Append(ObjectRecord& record, const std::type_info& type);
+    void Refresh(Attachment& attachment);
+    void End(Attachment& attachment);
+    void Call(Attachment& attachment, void (Script::*hook)(), ObjectFunction UntypedHooks::*plainHook,
+              const char* name);
+    void CallContactHook(Attachment& attachment, ContactPhase phase, bool isTrigger, const Collision& collision);
+    void Blame(ObjectRecord& record, Attachment* culprit, std::string_view what, const std::string& cause);
+
+    SceneState& scene_;
+    std::vector<Attachment*> scripts_;  // Oldest first.
+    std::vector<Attachment*> unstarted_;
+    std::vector<ObjectRecord*> toSweep_;
+    int depth_ = 0;
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,74 @@
+#include "GameServer/Scene/Detail/Invoker.h"
+
+#include "GameServer/Scene/Detail/SceneState.h"
+
+namespace tickroom::detail {
+
+void Invoker::Add(ObjectRecord& owner, std::string_view function, Duration delay, Duration period) {
+    const Invokable& invokable = scene_.registry.GetFunction(function);
+    const auto refuse = [&](std::string_view why) {
+        throw Error(fmt::format("cannot invoke '{}' on '{}': {}", function, owner.name, why));
+    };
+    if (delay < Duration::zero() || std::max(delay, period) > kLongest) refuse("times run from 0 to ten years");
+    if (invokable.isOwner && !Attachments::FindScript(owner, invokable.isOwner)) refuse("the object lacks its script");
+    if (owner.invokes.size() == kMaxPendingPerObject) refuse(fmt::format("{} calls are pending", kMaxPendingPerObject));
+    Insert(scene_.time.elapsed + delay, {&owner, &invokable, period});
+}
+
+InvokeKey Invoker::Insert(Duration due, const Pending& pending) {
+    const InvokeKey key(due, ++lastNumber_);
+    pending_.emplace(key, pending);
+    pending.owner->invokes.push_back(key);
+    return key;
+}
+
+bool Invoker::Has(const ObjectRecord& owner, std::string_view function) const {
+    const Invokable* wanted = &scene_.registry.GetFunction(function);
+    return std::ranges::any_of(owner.invokes, [&](InvokeKey key) { return pending_.at(key).function == wanted; });
+}
+
+template <typename Matches>
+void Invoker::CancelWhere(ObjectRecord& owner, Matches matches) {
+    std::erase_if(owner.invokes,
+                  [&](InvokeKey key) { return matches(key, *pending_.at(key).function) && pending_.erase(key) > 0; });
+}
+
+void Invoker::Cancel(ObjectRecord& owner, std::string_view function) {
+    const Invokable* wanted = &scene_.registry.GetFunction(function);
+    CancelWhere(owner, [&](InvokeKey, const Invokable& it) { return &it == wanted; });
+}
+
+void Invoker::CancelOwnedBy(ObjectRecord& owner, Script& script) {
+    CancelWhere(owner, [&](InvokeKey, const Invokable& it) { return it.isOwner && it.isOwner(script); });
+}
+
+void Invoker::CancelAll(ObjectRecord& owner) {
+    CancelWhere(owner, [](InvokeKey, const Invokable&) { return true; });
+}
+
+// What the calls ask for waits for the next tick, even with no delay.
+void Invoker::RunDue() {
+    const Duration now = scene_.time.elapsed;
+    const InvokeKey last(now, lastNumber_);
+    while (!pending_.empty() && pending_.begin()->first <= last) {
+        const InvokeKey key = pending_.begin()->first;
+        const Pending call = pending_.begin()->second;
+        ObjectRecord& owner = *call.owner;
+        pending_.erase(pending_.begin());
+        std::erase(owner.invokes, key);
+        if (owner.doomed) continue;
+
+        // First, so that the call can cancel itself. It keeps its rhythm, and skips the beats that it has missed.
+        InvokeKey next;
+        if (call.period > Duration::zero())
+            next = Insert(key.first + call.period * ((now - key.first) / call.period + 1), call);
+
+        Attachment* script = call.function->isOwner ? Attachments::FindScript(owner, call.function->isOwner) : nullptr;
+        if (!scene_.attachments.Guard(owner, script, call.function->name,
+                                      [&] { call.function->call(scene_.HandleOf(owner)); })) {
+            CancelWhere(owner, [&](InvokeKey other, const Invokable&) { return other == next; });
+        }
+    }
+}
+
+}  // namespace tickroom::detail

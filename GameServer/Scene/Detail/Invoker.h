@@ -1,0 +1,40 @@
+#pragma once
+
+#include "GameServer/Scene/Detail/ObjectRecord.h"
+
+namespace tickroom::detail {
+
+// Calls that wait for a moment of scene time. They run by that moment, and then in the order of asking.
+class Invoker {
+public:
+    static constexpr std::size_t kMaxPendingPerObject = 1024;
+    static constexpr Duration kLongest = std::chrono::hours(24 * 3650);
+
+    struct Pending {
+        ObjectRecord* owner;
+        const Invokable* function;
+        Duration period;  // Zero for once.
+    };
+
+    explicit Invoker(SceneState& scene) : scene_(scene) {}
+
+    void Add(ObjectRecord& owner, std::string_view function, Duration delay, Duration period);
+    bool Has(const ObjectRecord& owner, std::string_view function) const;
+    void Cancel(ObjectRecord& owner, std::string_view function);
+    void CancelOwnedBy(ObjectRecord& owner, Script& script);
+    void CancelAll(ObjectRecord& owner);
+
+    void RunDue();
+    const std::map<InvokeKey, Pending>& All() const { return pending_; }
+
+private:
+    InvokeKey Insert(Duration due, const Pending& pending);
+    template <typename Matches>
+    void CancelWhere(ObjectRecord& owner, Matches matches);
+
+    SceneState& scene_;
+    std::map<InvokeKey, Pending> pending_;
+    std::uint64_t lastNumber_ = 0;
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,59 @@
+#include "GameServer/Scene/MapPlacement.h"
+
+#include <fmt/core.h>
+
+#include "GameServer/Scene/Scene.h"
+#include "GameServer/Scene/SceneRegistry.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+namespace {
+
+void AddCollider(GameObject object, const MapObject& source, float unitsPerPixel) {
+    const Properties& properties = source.properties;
+    const bool isTrigger = properties.Get("trigger", false);
+    const int layerNumber = properties.Get("layer", 0);
+    RequireBetween(static_cast<float>(layerNumber), 0, 31, "the property 'layer'");
+    const auto layer = static_cast<std::uint8_t>(layerNumber);
+    const auto mask = static_cast<std::uint32_t>(properties.Get<std::int64_t>("mask", kAllLayers));
+
+    const Vec2 size = source.size * unitsPerPixel;
+    if (source.shape == MapObject::Shape::Circle) {
+        object.Add(CircleCollider{size.x / 2, {}, isTrigger, layer, mask});
+    } else {
+        object.Add(BoxCollider{size, {}, isTrigger, layer, mask});
+    }
+}
+
+GameObject Place(Scene& scene, const std::shared_ptr<const MapObject>& source, float unitsPerPixel, bool usesPrefabs) {
+    const Transform transform{.position = source->centre * unitsPerPixel, .rotationDegrees = source->rotationDegrees};
+    return scene.Create(source->name, transform, [&](GameObject object) {
+        object.SetTag(source->className);
+        object.Add(MapSource{source});
+        if (usesPrefabs && scene.Registry().HasPrefab(source->className))
+            scene.Registry().GetPrefab(source->className)(object);
+        const bool hasArea = source->shape != MapObject::Shape::Point && !source->isTile;
+        if (hasArea && !object.Get<BoxCollider>() && !object.Get<CircleCollider>()) {
+            AddCollider(object, *source, unitsPerPixel);
+        }
+    });
+}
+
+}  // namespace
+
+void PlaceMap(Scene& scene, const std::shared_ptr<const TileMap>& map, float unitsPerPixel) {
+    RequireBetween(unitsPerPixel, 1e-6F, 1e6F, "the units for each pixel");
+    std::vector<GameObject> placed;
+    for (const std::vector<MapObject>* list : {&map->tileColliders, &map->objects}) {
+        for (const MapObject& source : *list) {
+            try {
+                placed.push_back(Place(scene, {map, &source}, unitsPerPixel, list == &map->objects));
+            } catch (...) {
+                for (const GameObject object : placed) object.Destroy();
+                throw Error(fmt::format("cannot place {}: {}", source.properties.Owner(), CurrentExceptionText()));
+            }
+        }
+    }
+}
+
+}  // namespace tickroom

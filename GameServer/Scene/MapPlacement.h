@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "GameServer/Scene/GameObject.h"
+#include "GameServer/Scene/Resources/TileMap.h"
+
+namespace tickroom {
+
+// Component: what an object was made from. Prefabs and scripts read its properties.
+struct MapSource {
+    std::shared_ptr<const MapObject> object;
+};
+
+// Makes a game object of each of the map's objects and tile colliders, with its name, and its class as the tag.
+//
+// An object's class that is a registered prefab assembles it. A rectangle or a circle then gets a collider unless it
+// has one, as the properties `trigger`, `layer` and `mask` say. If one object fails, none is left and Error names it.
+void PlaceMap(Scene& scene, const std::shared_ptr<const TileMap>& map, float unitsPerPixel = 1);
+
+}  // namespace tickroom

@@ -1,0 +1,119 @@
+#include "GameServer/Scene/SceneRegistry.h"
+
+#include <fmt/core.h>
+
+#include "GameServer/Scene/Animator.h"
+#include "GameServer/Scene/PlayerInput.h"
+#include "GameServer/Scene/Random.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+namespace {
+
+template <typename Map, typename Value>
+auto& Insert(Map& map, std::string name, Value value, const char* kind) {
+    if (name.empty() || map.contains(name)) {
+        throw Error(fmt::format("each {} needs a name of its own, and '{}' is none", kind, name));
+    }
+    return map.emplace(std::move(name), std::move(value)).first->second;
+}
+
+template <typename Map>
+const auto& Look(const Map& map, std::string_view name, const char* kind) {
+    const auto found = map.find(name);
+    if (found == map.end()) throw Error(fmt::format("no {} is registered as '{}'", kind, name));
+    return found->second;
+}
+
+}  // namespace
+
+SceneRegistry::SceneRegistry() {
+    types_.AddComponent<Inactive>("tickroom.Inactive");
+    types_.AddComponent<Transform>("tickroom.Transform", &Transform::position, &Transform::height,
+                                   &Transform::rotationDegrees, &Transform::scale);
+    types_.AddComponent<BoxCollider>("tickroom.BoxCollider", &BoxCollider::size, &BoxCollider::offset,
+                                     &BoxCollider::isTrigger, &BoxCollider::layer, &BoxCollider::mask);
+    types_.AddComponent<CircleCollider>("tickroom.CircleCollider", &CircleCollider::radius, &CircleCollider::offset,
+                                        &CircleCollider::isTrigger, &CircleCollider::layer, &CircleCollider::mask);
+    types_.AddComponent<Rigidbody>("tickroom.Rigidbody", &Rigidbody::isKinematic, &Rigidbody::velocity,
+                                   &Rigidbody::mass, &Rigidbody::drag, &Rigidbody::restitution,
+                                   &Rigidbody::gravityScale, &Rigidbody::continuous, &Rigidbody::grounded,
+                                   &Rigidbody::force);
+    types_.AddComponent<PlayerInput>("tickroom.PlayerInput", &PlayerInput::move, &PlayerInput::aimDegrees,
+                                     &PlayerInput::held, &PlayerInput::pressed, &PlayerInput::released);
+    types_.AddComponent<Animator>(
+        "tickroom.Animator", 1,
+        [](const Animator& animator, SaveWriter& out) {
+            out.Write(animator.controller_->Name());
+            animator.Save(out);
+        },
+        [this](SaveReader& in) {
+            Animator animator(GetAnimator(in.Read<std::string>()));
+            animator.Load(in);
+            return animator;
+        });
+    types_.AddSingleton<Random>("tickroom.Random", &Random::state);
+    types_.AddSingleton<SceneTime>("tickroom.SceneTime", &SceneTime::tick, &SceneTime::elapsed, &SceneTime::scale,
+                                   &SceneTime::paused);
+}
+
+void SceneRegistry::AddScript(std::string name, const std::type_info& type, ScriptMaker make) {
+    if (scriptNames_.contains(type)) throw Error(fmt::format("the script {} is already registered", TypeName(type)));
+    Insert(scripts_, name, make, "script");
+    scriptNames_.emplace(type, std::move(name));
+}
+
+std::unique_ptr<Script> SceneRegistry::MakeScript(std::string_view name) const {
+    return Look(scripts_, name, "script")();
+}
+
+const std::string& SceneRegistry::NameOf(const Script& script) const {
+    const auto found = scriptNames_.find(typeid(script));
+    if (found != scriptNames_.end()) return found->second;
+    throw Error(
+        fmt::format("the script {} needs a name: call AddScript on the SceneRegistry", TypeName(typeid(script))));
+}
+
+void SceneRegistry::Add(const detail::Invokable& function) {
+    Insert(functions_, function.name, function, "function");
+}
+
+const detail::Invokable& SceneRegistry::GetFunction(std::string_view name) const {
+    return Look(functions_, name, "function");
+}
+
+void SceneRegistry::AddHooks(const std::type_info& type, detail::UntypedHooks hooks) {
+    if (!hooks_.emplace(type, std::move(hooks)).second)
+        throw Error(fmt::format("{} already has hooks", TypeName(type)));
+}
+
+const detail::UntypedHooks* SceneRegistry::FindHooks(const std::type_info& type) const {
+    const auto found = hooks_.find(type);
+    return found == hooks_.end() ? nullptr : &found->second;
+}
+
+void SceneRegistry::AddPrefab(std::string name, detail::ObjectFunction assemble) {
+    Insert(prefabs_, std::move(name), std::move(assemble), "prefab");
+}
+
+const detail::ObjectFunction& SceneRegistry::GetPrefab(std::string_view name) const {
+    return Look(prefabs_, name, "prefab");
+}
+
+void SceneRegistry::AddScene(std::string name, std::function<void(Scene&)> fill) {
+    Insert(scenes_, std::move(name), std::move(fill), "scene");
+}
+
+const std::function<void(Scene&)>& SceneRegistry::GetScene(std::string_view name) const {
+    return Look(scenes_, name, "scene");
+}
+
+AnimatorController& SceneRegistry::AddAnimator(const std::string& name) {
+    return Insert(animators_, name, AnimatorController(name), "animator");
+}
+
+const AnimatorController& SceneRegistry::GetAnimator(std::string_view name) const {
+    return Look(animators_, name, "animator");
+}
+
+}  // namespace tickroom

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <typeindex>
+
+#include "GameServer/Ecs/TypeRegistry.h"
+#include "GameServer/Scene/AnimatorController.h"
+#include "GameServer/Scene/Script.h"
+
+namespace tickroom {
+
+// What a script's first and last hooks are to a plain component. One that throws is logged, and the component disabled.
+template <typename T>
+struct ComponentHooks {
+    std::function<void(Handle<T>)> onEnable;
+    std::function<void(Handle<T>)> onDisable;
+    std::function<void(Handle<T>)> onDestroy;
+};
+
+namespace detail {
+
+using ObjectFunction = std::function<void(GameObject)>;
+
+struct UntypedHooks {
+    ObjectFunction onEnable;
+    ObjectFunction onDisable;
+    ObjectFunction onDestroy;
+};
+
+struct Invokable {
+    std::string name;
+    ObjectFunction call;
+    // For a script's member function: whether a script is of its class, and so owns the call.
+    bool (*isOwner)(Script&) = nullptr;
+};
+
+}  // namespace detail
+
+// A game's code, by name, so that a scene's state holds names and never closures. Fill it once; any number of scenes
+// and threads may then share it. A name that is registered twice, or is unknown, throws Error.
+class SceneRegistry {
+public:
+    SceneRegistry();
+    SceneRegistry(const SceneRegistry&) = delete;
+    SceneRegistry& operator=(const SceneRegistry&) = delete;
+
+    // Register your own components here to make them part of the hash.
+    TypeRegistry& Types() { return types_; }
+    const TypeRegistry& Types() const { return types_; }
+
+    template <detail::IsScript T>
+    void AddScript(std::string name) {
+        static_assert(std::is_default_constructible_v<T>, "A script is made without arguments before it is loaded");
+        AddScript(std::move(name), typeid(T), []() -> std::unique_ptr<Script> { return std::make_unique<T>(); });
+    }
+    std::unique_ptr<Script> MakeScript(std::string_view name) const;
+
+    // For Invoke. A call of a member function ends with its script; any other, with its object.
+    void AddFunction(const std::string& name, detail::ObjectFunction function) { Add({name, std::move(function)}); }
+    template <detail::IsScript T>
+    void AddFunction(const std::string& name, void (T::*member)()) {
+        Add({name, [member](GameObject object) { ((*object.Get<T>()).*member)(); },
+             [](Script& script) { return dynamic_cast<T*>(&script) != nullptr; }});
+    }
+
+    template <typename T>
+    void AddHooks(ComponentHooks<T> hooks) {
+        const auto untyped = [](std::function<void(Handle<T>)> hook) -> detail::ObjectFunction {
+            if (!hook) return nullptr;
+            return [hook](GameObject object) { hook(object.Get<T>()); };
+        };
+        AddHooks(typeid(T), {untyped(hooks.onEnable), untyped(hooks.onDisable), untyped(hooks.onDestroy)});
+    }
+
+    // A function that assembles an object. No hook runs until it has returned.
+    void AddPrefab(std::string name, detail::ObjectFunction assemble);
+    bool HasPrefab(std::string_view name) const { return prefabs_.contains(name); }
+
+    // A function that fills a scene, for Scene::Load.
+    void AddScene(std::string name, std::function<void(Scene&)> fill);
+
+    AnimatorController& AddAnimator(const std::string& name);
+    const AnimatorController& GetAnimator(std::string_view name) const;
+
+    // For the scene's own use.
+    const std::string& NameOf(const Script& script) const;
+    const detail::Invokable& GetFunction(std::string_view name) const;
+    const detail::UntypedHooks* FindHooks(const std::type_info& type) const;
+    const detail::ObjectFunction& GetPrefab(std::string_view name) const;
+    const std::function<void(Scene&)>& GetScene(std::string_view name) const;
+
+private:
+    template <typename Value>
+    using ByName = std::map<std::string, Value, std::less<>>;
+    using ScriptMaker = std::unique_ptr<Script> (*)();
+
+    void AddScript(std::string name, const std::type_info& type, ScriptMaker make);
+    void AddHooks(const std::type_info& type, detail::UntypedHooks hooks);
+    void Add(const detail::Invokable& function);
+
+    TypeRegistry types_;
+    ByName<ScriptMaker> scripts_;
+    std::map<std::type_index, std::string> scriptNames_;
+    std::map<std::type_index, detail::UntypedHooks> hooks_;
+    ByName<detail::Invokable> functions_;
+    ByName<detail::ObjectFunction> prefabs_;
+    ByName<std::function<void(Scene&)>> scenes_;
+    ByName<AnimatorController> animators_;
+};
+
+}  // namespace tickroom
