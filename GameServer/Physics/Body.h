@@ -63,6 +63,12 @@ struct Collider {
     bool operator==(const Collider&) const = default;
 };
 
+// A solid collider of a static body, where it is in the world.
+struct Wall {
+    Shape shape;
+    std::uint8_t layer = 0;
+};
+
 using BodyId = PhysicsId<Body>;
 using ColliderId = PhysicsId<Collider>;
 

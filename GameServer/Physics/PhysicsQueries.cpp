@@ -17,7 +17,8 @@ auto Accepting(const BodyStore& store, const QueryFilter& filter) {
         return (filter.mask >> record.collider.layer & 1) != 0 &&
                (filter.includeTriggers || !record.collider.isTrigger) &&
                (!filter.layer || (record.collider.mask >> *filter.layer & 1) != 0) &&
-               store.BodyIdAt(record.body) != filter.ignored;
+               store.BodyIdAt(record.body) != filter.ignored &&
+               (!filter.ignores || !filter.ignores(record.collider.userData));
     };
 }
 

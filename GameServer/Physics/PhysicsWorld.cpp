@@ -77,6 +77,14 @@ const Shape& PhysicsWorld::ShapeOf(ColliderId id) const {
     return store_->ColliderAt(store_->SlotOf(id)).placed;
 }
 
+std::vector<Wall> PhysicsWorld::Walls() const {
+    return store_->Walls();
+}
+
+std::uint64_t PhysicsWorld::WallRevision() const {
+    return store_->WallRevision();
+}
+
 std::span<const ContactEvent> PhysicsWorld::Step(float seconds) {
     RequireBetween(seconds, 0, 10, "a step's seconds");
     return stepper_->Step(seconds);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,6 +24,8 @@ struct QueryFilter {
     BodyId ignored;
     // If the asker has a layer, colliders whose masks leave it out are ignored too.
     std::optional<std::uint8_t> layer;
+    // If it is set, colliders for whose user data it is true are ignored too.
+    std::function<bool(std::uint64_t)> ignores;
 };
 
 struct Hit {
@@ -75,6 +78,10 @@ public:
     void SetCollider(ColliderId id, const Collider& collider);
     // Where it is in the world.
     const Shape& ShapeOf(ColliderId id) const;
+
+    // By slot. The revision changes whenever the list may have.
+    std::vector<Wall> Walls() const;
+    std::uint64_t WallRevision() const;
 
     // Advances by up to 10 s. The events are in the order of their colliders' slots, and valid until the next step.
     std::span<const ContactEvent> Step(float seconds);

@@ -95,20 +95,17 @@ Slide GameObject::MoveAndSlide(Vec2 displacement) const {
     return state_->physics.MoveAndSlide(record, displacement);
 }
 
-void GameObject::Invoke(std::string_view function, Duration delay) const {
+void GameObject::InvokeFor(Script* asker, std::string_view function, Duration delay,
+                           std::optional<Duration> period) const {
+    if (period && period <= Duration::zero())
+        throw Error(fmt::format("repeating '{}' needs a period above zero", function));
     ObjectRecord& record = Record();
-    state_->invoker.Add(record, function, delay, Duration::zero());
+    state_->invoker.Add(record, asker, function, delay, period.value_or(Duration::zero()));
 }
 
-void GameObject::InvokeRepeating(std::string_view function, Duration delay, Duration period) const {
-    if (period <= Duration::zero()) throw Error(fmt::format("repeating '{}' needs a period above zero", function));
+void GameObject::CancelInvokeFor(Script* asker, std::string_view function) const {
     ObjectRecord& record = Record();
-    state_->invoker.Add(record, function, delay, period);
-}
-
-void GameObject::CancelInvoke(std::string_view function) const {
-    ObjectRecord& record = Record();
-    state_->invoker.Cancel(record, function);
+    state_->invoker.Cancel(record, asker, function);
 }
 
 bool GameObject::IsInvoking(std::string_view function) const {

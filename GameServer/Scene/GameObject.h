@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "GameServer/Ecs/World.h"
-#include "GameServer/Physics/PhysicsWorld.h"
+#include "GameServer/Physics/WalkMap.h"
 #include "GameServer/Scene/Colliders.h"
 #include "GameServer/Scene/Rigidbody.h"
 #include "GameServer/Scene/Transform.h"
@@ -120,14 +120,17 @@ public:
     Slide MoveAndSlide(Vec2 displacement) const;
 
     // Calls a registered function in scene time, at most once a tick, until it is cancelled or its owner goes.
-    void Invoke(std::string_view function, Duration delay) const;
-    void InvokeRepeating(std::string_view function, Duration delay, Duration period) const;
-    void CancelInvoke(std::string_view function) const;
+    void Invoke(std::string_view function, Duration delay) const { InvokeFor(nullptr, function, delay, {}); }
+    void InvokeRepeating(std::string_view function, Duration delay, Duration period) const {
+        InvokeFor(nullptr, function, delay, period);
+    }
+    void CancelInvoke(std::string_view function) const { CancelInvokeFor(nullptr, function); }
     bool IsInvoking(std::string_view function) const;
 
 private:
     template <typename T>
     friend class Handle;
+    friend class Script;
     friend struct detail::SceneState;
 
     GameObject(detail::SceneState* state, Entity entity) : state_(state), entity_(entity) {}
@@ -141,6 +144,8 @@ private:
     detail::Attachment& AttachmentOf(const std::type_info& type) const;
     bool Detach(const std::type_info& type) const;
     Script* FindScript(bool (*matches)(Script&)) const;
+    void InvokeFor(Script* asker, std::string_view function, Duration delay, std::optional<Duration> period) const;
+    void CancelInvokeFor(Script* asker, std::string_view function) const;
     void NoteMoved() const;
     void SetEnabled(const std::type_info& type, bool enabled) const;
     bool IsEnabled(const std::type_info& type) const;

@@ -15,6 +15,8 @@ struct PlayerInput {
     // Since the last tick, so that a tap between two ticks is not lost. The scene clears them after each.
     std::uint32_t pressed = 0;
     std::uint32_t released = 0;
+    // How far behind the last finished tick the player's picture was, up to the room's limit.
+    float lagTicks = 0;
 
     // Takes a client's values as they come: what is too long is cut, and what is not finite is ignored.
     void Apply(Vec2 newMove, float newAimDegrees, std::uint32_t buttons) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "GameServer/Physics/WalkMap.h"
 #include "GameServer/Scene/Animator.h"
 #include "GameServer/Scene/PlayerInput.h"
 #include "GameServer/Scene/Random.h"
@@ -40,7 +41,9 @@ SceneRegistry::SceneRegistry() {
                                    &Rigidbody::gravityScale, &Rigidbody::continuous, &Rigidbody::grounded,
                                    &Rigidbody::force);
     types_.AddComponent<PlayerInput>("tickroom.PlayerInput", &PlayerInput::move, &PlayerInput::aimDegrees,
-                                     &PlayerInput::held, &PlayerInput::pressed, &PlayerInput::released);
+                                     &PlayerInput::held, &PlayerInput::pressed, &PlayerInput::released,
+                                     &PlayerInput::lagTicks);
+    types_.AddComponent<Character>("tickroom.Character", &Character::speed, &Character::radius, &Character::blockedBy);
     types_.AddComponent<Animator>(
         "tickroom.Animator", 1,
         [](const Animator& animator, SaveWriter& out) {

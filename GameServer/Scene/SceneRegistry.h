@@ -30,8 +30,9 @@ struct UntypedHooks {
 
 struct Invokable {
     std::string name;
-    ObjectFunction call;
-    // For a script's member function: whether a script is of its class, and so owns the call.
+    // The script is null unless this is a member function.
+    std::function<void(GameObject, Script*)> call;
+    // For a member function: whether a script is of its class.
     bool (*isOwner)(Script&) = nullptr;
 };
 
@@ -57,10 +58,12 @@ public:
     std::unique_ptr<Script> MakeScript(std::string_view name) const;
 
     // For Invoke. A call of a member function ends with its script; any other, with its object.
-    void AddFunction(const std::string& name, detail::ObjectFunction function) { Add({name, std::move(function)}); }
+    void AddFunction(const std::string& name, detail::ObjectFunction function) {
+        Add({name, [call = std::move(function)](GameObject object, Script*) { call(object); }});
+    }
     template <detail::IsScript T>
     void AddFunction(const std::string& name, void (T::*member)()) {
-        Add({name, [member](GameObject object) { ((*object.Get<T>()).*member)(); },
+        Add({name, [member](GameObject, Script* script) { (static_cast<T*>(script)->*member)(); },
              [](Script& script) { return dynamic_cast<T*>(&script) != nullptr; }});
     }
 

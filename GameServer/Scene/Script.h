@@ -59,11 +59,11 @@ public:
         return object_.Get<T>();
     }
 
-    void Invoke(std::string_view function, Duration delay) const { object_.Invoke(function, delay); }
-    void InvokeRepeating(std::string_view function, Duration delay, Duration period) const {
-        object_.InvokeRepeating(function, delay, period);
+    void Invoke(std::string_view function, Duration delay) { object_.InvokeFor(this, function, delay, {}); }
+    void InvokeRepeating(std::string_view function, Duration delay, Duration period) {
+        object_.InvokeFor(this, function, delay, period);
     }
-    void CancelInvoke(std::string_view function) const { object_.CancelInvoke(function); }
+    void CancelInvoke(std::string_view function) { object_.CancelInvokeFor(this, function); }
 
 private:
     friend class detail::Attachments;

@@ -24,11 +24,11 @@ configure() {
     quietly cmake -S "$root" --preset "$preset" "${options[@]}" "$@"
 }
 
-# configure_benchmarks [-DOPTION=VALUE...]: the release preset with every suite, and so with the peers that Debian lacks.
+# configure_benchmarks: the release preset with every suite, and so with the peers that Debian lacks.
 configure_benchmarks() {
     local entt
     entt=$(conda_prefix entt=3.16) || return
-    configure release -DTICKROOM_BUILD_BENCHMARKS=ON "-DEnTT_DIR=$entt/lib/EnTT/cmake" "$@"
+    configure release -DTICKROOM_BUILD_BENCHMARKS=ON "-DEnTT_DIR=$entt/lib/EnTT/cmake"
 }
 
 # build PRESET TARGET...

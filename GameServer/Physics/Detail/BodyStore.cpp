@@ -85,8 +85,21 @@ void BodyStore::RemoveCollider(std::uint32_t slot) {
     std::uint32_t* link = &bodies_[colliders_[slot].body].firstCollider;
     while (*link != slot) link = &colliders_[*link].next;
     *link = colliders_[slot].next;
+    NoteChange(colliders_[slot], false);
     index_.Remove(slot);
     colliders_.Remove(slot);
+}
+
+std::vector<Wall> BodyStore::Walls() const {
+    std::vector<Wall> walls;
+    for (std::uint32_t slot = 0; slot < colliders_.Size(); ++slot) {
+        if (colliders_[slot].isWall) walls.push_back({colliders_[slot].placed, colliders_[slot].collider.layer});
+    }
+    return walls;
+}
+
+void BodyStore::NoteChange(ColliderRecord& record, bool isWall) {
+    if (std::exchange(record.isWall, isWall) || isWall) ++wallRevision_;
 }
 
 SpatialIndex::Traits BodyStore::Place(ColliderRecord& record) {
@@ -94,6 +107,7 @@ SpatialIndex::Traits BodyStore::Place(ColliderRecord& record) {
     const Shape& local = record.collider.shape;
     record.placed = {local.kind, owner.body.position + Rotate(local.centre, owner.heading),
                      Rotate(local.heading, owner.heading), local.halfSize};
+    NoteChange(record, owner.body.type == BodyType::Static && !record.collider.isTrigger);
     return {owner.body.type == BodyType::Static, record.collider.isTrigger};
 }
 

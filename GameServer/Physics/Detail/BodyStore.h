@@ -18,6 +18,7 @@ struct ColliderRecord {
     std::uint32_t body = kNoSlot;
     std::uint32_t next = kNoSlot;  // Of the same body.
     Collider collider;
+    bool isWall = false;
 };
 
 // A world's bodies and colliders, with the index kept in step. Its callers have checked the values.
@@ -37,6 +38,8 @@ public:
     // The slots of the bodies that are not static.
     const std::vector<std::uint32_t>& Moving() const { return moving_; }
     SpatialIndex& Index() { return index_; }
+    std::vector<Wall> Walls() const;
+    std::uint64_t WallRevision() const { return wallRevision_; }
 
     BodyId AddBody(const Body& body);
     void SetBody(std::uint32_t slot, const Body& body);
@@ -50,6 +53,7 @@ public:
 
 private:
     void SetMoving(std::uint32_t slot, bool moving);
+    void NoteChange(ColliderRecord& record, bool isWall);
     SpatialIndex::Traits Place(ColliderRecord& record);
     void UpdateCollider(std::uint32_t slot);
     void UpdateColliders(const BodyRecord& record);
@@ -58,6 +62,7 @@ private:
     SlotPool<ColliderRecord> colliders_;
     std::vector<std::uint32_t> moving_;
     SpatialIndex index_;
+    std::uint64_t wallRevision_ = 0;
 };
 
 inline Vec2 ClampToWorld(Vec2 v) {

@@ -7,12 +7,12 @@ void ContactSolver::Begin(float slowestBounce) {
     for (std::vector<Constraint>& group : groups_) group.clear();
 }
 
-void ContactSolver::Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch) {
+bool ContactSolver::Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch) {
     Body& first = store_.BodyAt(one.body).body;
     Body& second = store_.BodyAt(other.body).body;
     const auto lightness = [](const Body& body) { return body.type == BodyType::Dynamic ? 1 / body.mass : 0; };
     const float total = lightness(first) + lightness(second);
-    if (total == 0) return;
+    if (total == 0) return false;
 
     Constraint constraint{.first = {&one, &first, lightness(first) / total, first.position},
                           .second = {&other, &second, lightness(second) / total, second.position},
@@ -26,6 +26,16 @@ void ContactSolver::Add(const ColliderRecord& one, const ColliderRecord& other, 
         constraint.partingSpeed = approach * std::max(first.restitution, second.restitution);
     }
     groups_[first.type == second.type ? 0 : 1].push_back(constraint);
+    return true;
+}
+
+void ContactSolver::NoteGrounded(Vec2 up) const {
+    for (const std::vector<Constraint>& group : groups_) {
+        for (const Constraint& it : group) {
+            NoteGround(*it.first.body, -it.normal, up);
+            NoteGround(*it.second.body, it.normal, up);
+        }
+    }
 }
 
 // A wall that lies wholly behind the surface of another cannot be in the way: leaving that one leaves both. This is the

@@ -4,8 +4,13 @@
 
 #include "GameServer/Physics/Collide.h"
 #include "GameServer/Physics/Detail/BodyStore.h"
+#include "GameServer/Physics/PhysicsSettings.h"
 
 namespace tickroom::detail {
+
+inline void NoteGround(Body& body, Vec2 normal, Vec2 up) {
+    if (body.type != BodyType::Static && IsGround(normal, up)) body.grounded = true;
+}
 
 // Stops bodies that are closing in, and parts those that overlap, by going over the contacts several times.
 class ContactSolver {
@@ -14,9 +19,10 @@ public:
 
     // Slower approaches do not bounce, or gravity would keep a body that should rest hopping.
     void Begin(float slowestBounce);
-    // The touch is from the first collider to the second. It is ignored unless one of them is on a dynamic body.
-    void Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch);
+    // The touch is from the first collider to the second. False, and ignored, unless one is on a dynamic body.
+    bool Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch);
     void DropHiddenWalls(float tolerance);
+    void NoteGrounded(Vec2 up) const;
 
     void SolveVelocities(int iterations);
     void SolvePositions(int iterations);

@@ -84,13 +84,29 @@ void Stepper::Move(float seconds) {
         const Body& body = store_.BodyAt(slot).body;
         if (body.continuous) {
             continuous_.push_back(slot);
+            if (slot >= journeys_.size()) journeys_.resize(slot + 1);
+            journeys_[slot] = {body.position, body.velocity * seconds};
         } else if (body.velocity != Vec2{}) {
             store_.PlaceBody(slot, body.position + body.velocity * seconds);
         }
     }
-    // One after another, each against the rest where they are by then, so no two can pass through each other.
-    std::ranges::sort(continuous_);
-    for (const std::uint32_t slot : continuous_) Sweep(slot, seconds);
+    // One after another, each against the rest where they are by then. Those that stop for nothing go first.
+    std::ranges::sort(continuous_, {},
+                      [&](std::uint32_t slot) { return std::pair(store_.BodyAt(slot).body.type, slot); });
+    for (const std::uint32_t slot : continuous_) {
+        Sweep(slot, seconds);
+        journeys_[slot].travel = store_.BodyAt(slot).body.position - journeys_[slot].start;
+    }
+}
+
+// Where another continuous body stands during a sweep says too little: one that flies ahead would be run into.
+bool Stepper::MeetOnTheWay(const ColliderRecord& ours, const Leg& leg, const ColliderRecord& other) const {
+    const Body& body = store_.BodyAt(other.body).body;
+    if (!Meet(ours, other)) return false;
+    if (!body.continuous || body.type == BodyType::Static) return true;
+    const Journey& journey = journeys_[other.body];
+    const Shape then = other.placed.MovedBy(journey.start + journey.travel * (1 - leg.share) - body.position);
+    return Collide(ours.placed, then) || Cast(ours.placed, leg.displacement - journey.travel * leg.share, then);
 }
 
 void Stepper::Sweep(std::uint32_t slot, float seconds) {
@@ -99,24 +115,30 @@ void Stepper::Sweep(std::uint32_t slot, float seconds) {
         for (std::uint32_t own = record.firstCollider; own != kNoSlot; own = store_.ColliderAt(own).next) visit(own);
     };
 
+    // It sweeps a slightly smaller shape, so that one which rests on tiles clears the side of the next.
+    const float inset = settings_.contactSkin / 4;
+    float share = 1;
     for (int bounce = 0; bounce < kMaxBounces && record.body.velocity != Vec2{}; ++bounce) {
-        const Vec2 displacement = record.body.velocity * seconds;
+        const Vec2 displacement = record.body.velocity * (seconds * share);
+        const Leg leg{displacement, share};
         std::optional<SlotImpact> first;
         std::uint32_t striker = kNoSlot;
         forEachCollider([&](std::uint32_t own) {
             const ColliderRecord& ours = store_.ColliderAt(own);
             if (ours.collider.isTrigger || record.body.type != BodyType::Dynamic) return;
             const auto blocks = [&](const ColliderRecord& other) {
-                return !other.collider.isTrigger && Meet(ours, other);
+                return !other.collider.isTrigger && MeetOnTheWay(ours, leg, other);
             };
-            const std::optional<SlotImpact> found = FirstImpact(store_, ours.placed, displacement, blocks);
+            Shape core = ours.placed;
+            core.halfSize = {std::max(core.halfSize.x - inset, 0.0F), std::max(core.halfSize.y - inset, 0.0F)};
+            const std::optional<SlotImpact> found = FirstImpact(store_, core, displacement, blocks);
             if (!found || (first && first->impact.fraction <= found->impact.fraction)) return;
             first = found;
             striker = own;
         });
 
-        const float fraction = first ? FractionLeavingGap(first->impact, displacement, settings_.contactSkin / 2) : 1;
-        forEachCollider([&](std::uint32_t own) { NoteCrossings(own, displacement * fraction); });
+        const float fraction = first ? FractionLeavingGap(first->impact, displacement, 3 * inset) : 1;
+        forEachCollider([&](std::uint32_t own) { NoteCrossings(own, leg, fraction); });
         store_.PlaceBody(slot, record.body.position + displacement * fraction);
         if (!first) return;
 
@@ -125,17 +147,18 @@ void Stepper::Sweep(std::uint32_t slot, float seconds) {
         solver_.Begin(slowestBounce_);
         solver_.Add(store_.ColliderAt(striker), store_.ColliderAt(first->slot), touch);
         solver_.SolveVelocities(1);
-        seconds *= 1 - fraction;
+        share *= 1 - fraction;
     }
 }
 
 // What does not stop the collider: triggers, and for a kinematic body everything.
-void Stepper::NoteCrossings(std::uint32_t collider, Vec2 displacement) {
+void Stepper::NoteCrossings(std::uint32_t collider, const Leg& leg, float fraction) {
+    const Vec2 displacement = leg.displacement * fraction;
     const ColliderRecord& ours = store_.ColliderAt(collider);
     const bool passesAll = ours.collider.isTrigger || store_.BodyAt(ours.body).body.type == BodyType::Kinematic;
     store_.Index().Query(Path{ours.placed.centre, displacement, ours.placed.Reach()}, [&](std::uint32_t slot) {
         const ColliderRecord& other = store_.ColliderAt(slot);
-        if (!(passesAll || other.collider.isTrigger) || !Meet(ours, other)) return;
+        if (!(passesAll || other.collider.isTrigger) || !MeetOnTheWay(ours, leg, other)) return;
         if (const std::optional<Touch> atStart = TouchOf(ours, other)) {
             crossed_.push_back(MakeContact(collider, slot, *atStart));
         } else if (const std::optional<Impact> impact = Cast(ours.placed, displacement, other.placed)) {
@@ -160,11 +183,6 @@ void Stepper::FindContacts() {
 
 void Stepper::Resolve() {
     const Vec2 up = settings_.Up();
-    const auto noteGround = [&](std::uint32_t slot, Vec2 normal) {
-        Body& body = store_.BodyAt(slot).body;
-        if (body.type != BodyType::Static && IsGround(normal, up)) body.grounded = true;
-    };
-
     solver_.Begin(slowestBounce_);
     for (const Contact& contact : contacts_) {
         if (contact.second.slot >= touchedAt_.size()) touchedAt_.resize(contact.second.slot + 1);
@@ -173,11 +191,12 @@ void Stepper::Resolve() {
 
         const ColliderRecord& first = store_.ColliderAt(contact.first.slot);
         const ColliderRecord& second = store_.ColliderAt(contact.second.slot);
-        solver_.Add(first, second, contact.touch);
-        noteGround(first.body, -contact.touch.normal);
-        noteGround(second.body, contact.touch.normal);
+        if (solver_.Add(first, second, contact.touch)) continue;
+        NoteGround(store_.BodyAt(first.body).body, -contact.touch.normal, up);
+        NoteGround(store_.BodyAt(second.body).body, contact.touch.normal, up);
     }
     solver_.DropHiddenWalls(settings_.contactSkin / 2);
+    solver_.NoteGrounded(up);
     solver_.SolveVelocities(settings_.solverIterations);
     solver_.SolvePositions(settings_.solverIterations);
 }

@@ -19,16 +19,28 @@ public:
     }
 
 private:
+    // A continuous body's way in this step: as planned until it has been swept, and then as it went.
+    struct Journey {
+        Vec2 start;
+        Vec2 travel;
+    };
+    // What is left of a sweep, and the share of the step that it takes.
+    struct Leg {
+        Vec2 displacement;
+        float share;
+    };
+
     void Accelerate(float seconds);
     void HoldRestingBodies();
     void Move(float seconds);
-    void Sweep(std::uint32_t body, float seconds);
-    void NoteCrossings(std::uint32_t collider, Vec2 displacement);
+    void Sweep(std::uint32_t slot, float seconds);
+    void NoteCrossings(std::uint32_t collider, const Leg& leg, float fraction);
     void FindContacts();
     void Resolve();
     void Report();
 
     bool Meet(const ColliderRecord& first, const ColliderRecord& second) const;
+    bool MeetOnTheWay(const ColliderRecord& ours, const Leg& leg, const ColliderRecord& other) const;
     std::optional<Touch> TouchOf(const ColliderRecord& first, const ColliderRecord& second) const;
     Contact MakeContact(std::uint32_t first, std::uint32_t second, Touch touch) const;
 
@@ -45,6 +57,7 @@ private:
     std::vector<Contact> crossed_;  // What continuous bodies met on their way.
 
     std::vector<std::uint32_t> continuous_;
+    std::vector<Journey> journeys_;  // By body.
     std::vector<SlotPair> pairs_;
     std::vector<ContactEvent> events_;
 };

@@ -35,7 +35,15 @@ void AnimatorRunner::Advance(ObjectRecord& record, Duration delta) {
     if (const std::optional<std::uint32_t> next = animator ? animator->TakeTransition() : std::nullopt) {
         const AnimatorController* controller = animator->controller_;
         Call(record, &AnimatorState::onExit);
-        if (Running(record) && Running(record)->controller_ == controller) Enter(record, *next);
+        animator = scene_.world.TryGet<Animator>(record.entity);
+        if (!animator || animator->controller_ != controller) return;
+        if (Running(record)) {
+            Enter(record, *next);
+        } else {
+            // The exit has switched it off. It enters when it runs again.
+            animator->requested_ = *next;
+            animator->entered_ = false;
+        }
     }
 }
 

@@ -68,7 +68,7 @@ void Attachments::Remove(Attachment& attachment) {
     End(attachment);
     attachment.gone = true;
     if (attachment.script) {
-        scene_.invoker.CancelOwnedBy(record, *attachment.script);
+        scene_.invoker.CancelOwnedBy(attachment);
     } else {
         attachment.ops->remove(scene_.world, record.entity);
         scene_.physics.Sync(record);
@@ -81,7 +81,12 @@ void Attachments::Refresh(ObjectRecord& record) {
 
 // Each step looks again at how things stand, since the hook before it may have changed them.
 void Attachments::Refresh(Attachment& attachment) {
-    const bool live = attachment.enabled && attachment.owner->active && !attachment.leaving;
+    const auto shouldLive = [&] { return attachment.enabled && attachment.owner->active && !attachment.leaving; };
+    while (!shouldLive() && !attachment.contacts.empty()) {
+        const Attachment::OpenContact contact = attachment.contacts.extract(attachment.contacts.begin()).mapped();
+        CallContactHook(attachment, ContactPhase::Exit, contact.isTrigger, contact.collision);
+    }
+    const bool live = shouldLive();
     if (std::exchange(attachment.live, live) == live) return;
     if (live) {
         if (attachment.script && !attachment.started) unstarted_.push_back(&attachment);
@@ -89,9 +94,6 @@ void Attachments::Refresh(Attachment& attachment) {
         if (attachment.live && !std::exchange(attachment.awake, true))
             Call(attachment, &Script::Awake, nullptr, "Awake");
         return;
-    }
-    for (const auto& [key, contact] : std::exchange(attachment.contacts, {})) {
-        CallContactHook(attachment, ContactPhase::Exit, contact.isTrigger, contact.collision);
     }
     Call(attachment, &Script::OnDisable, &UntypedHooks::onDisable, "OnDisable");
 }
@@ -143,6 +145,17 @@ void Attachments::Deliver(ObjectRecord& record, ContactPhase phase, bool isTrigg
             const bool isNew =
                 attachment.contacts.insert_or_assign(key, Attachment::OpenContact{collision, isTrigger}).second;
             CallContactHook(attachment, isNew ? ContactPhase::Enter : ContactPhase::Stay, isTrigger, collision);
+        }
+    });
+}
+
+void Attachments::CloseContacts(ObjectRecord& record, ColliderId own) {
+    ForEachPresent(record.attachments, [&](Attachment& attachment) {
+        for (;;) {
+            const auto open = attachment.contacts.lower_bound({own, {}});
+            if (open == attachment.contacts.end() || open->first.first != own) return;
+            const Attachment::OpenContact contact = attachment.contacts.extract(open).mapped();
+            CallContactHook(attachment, ContactPhase::Exit, contact.isTrigger, contact.collision);
         }
     });
 }

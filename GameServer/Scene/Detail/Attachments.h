@@ -32,6 +32,7 @@ public:
     void StartNewScripts();
     void RunPhase(void (Script::*hook)(), const char* name);
     void Deliver(ObjectRecord& record, ContactPhase phase, bool isTrigger, const Collision& collision);
+    void CloseContacts(ObjectRecord& record, ColliderId own);
     void DeliverAnimationEvent(ObjectRecord& record, std::string_view name);
 
     // Runs the user's code. If it throws, that is logged and the culprit, if there is one, is disabled.

@@ -4,15 +4,29 @@
 
 namespace tickroom::detail {
 
-void Invoker::Add(ObjectRecord& owner, std::string_view function, Duration delay, Duration period) {
+namespace {
+
+bool IsOwnMember(Script* asker, const Invokable& function) {
+    return asker && function.isOwner && function.isOwner(*asker);
+}
+
+}  // namespace
+
+void Invoker::Add(ObjectRecord& owner, Script* asker, std::string_view function, Duration delay, Duration period) {
     const Invokable& invokable = scene_.registry.GetFunction(function);
     const auto refuse = [&](std::string_view why) {
         throw Error(fmt::format("cannot invoke '{}' on '{}': {}", function, owner.name, why));
     };
     if (delay < Duration::zero() || std::max(delay, period) > kLongest) refuse("times run from 0 to ten years");
-    if (invokable.isOwner && !Attachments::FindScript(owner, invokable.isOwner)) refuse("the object lacks its script");
+    Attachment* script = nullptr;
+    if (IsOwnMember(asker, invokable)) {
+        script = Attachments::Find(owner, typeid(*asker));
+    } else if (invokable.isOwner) {
+        script = Attachments::FindScript(owner, invokable.isOwner);
+    }
+    if (invokable.isOwner && !script) refuse("the object lacks its script");
     if (owner.invokes.size() == kMaxPendingPerObject) refuse(fmt::format("{} calls are pending", kMaxPendingPerObject));
-    Insert(scene_.time.elapsed + delay, {&owner, &invokable, period});
+    Insert(scene_.time.elapsed + delay, {&owner, script, &invokable, period});
 }
 
 InvokeKey Invoker::Insert(Duration due, const Pending& pending) {
@@ -30,20 +44,22 @@ bool Invoker::Has(const ObjectRecord& owner, std::string_view function) const {
 template <typename Matches>
 void Invoker::CancelWhere(ObjectRecord& owner, Matches matches) {
     std::erase_if(owner.invokes,
-                  [&](InvokeKey key) { return matches(key, *pending_.at(key).function) && pending_.erase(key) > 0; });
+                  [&](InvokeKey key) { return matches(key, pending_.at(key)) && pending_.erase(key) > 0; });
 }
 
-void Invoker::Cancel(ObjectRecord& owner, std::string_view function) {
-    const Invokable* wanted = &scene_.registry.GetFunction(function);
-    CancelWhere(owner, [&](InvokeKey, const Invokable& it) { return &it == wanted; });
+void Invoker::Cancel(ObjectRecord& owner, Script* asker, std::string_view function) {
+    const Invokable& wanted = scene_.registry.GetFunction(function);
+    CancelWhere(owner, [&](InvokeKey, const Pending& it) {
+        return it.function == &wanted && (!IsOwnMember(asker, wanted) || it.script->script.get() == asker);
+    });
 }
 
-void Invoker::CancelOwnedBy(ObjectRecord& owner, Script& script) {
-    CancelWhere(owner, [&](InvokeKey, const Invokable& it) { return it.isOwner && it.isOwner(script); });
+void Invoker::CancelOwnedBy(Attachment& script) {
+    CancelWhere(*script.owner, [&](InvokeKey, const Pending& it) { return it.script == &script; });
 }
 
 void Invoker::CancelAll(ObjectRecord& owner) {
-    CancelWhere(owner, [](InvokeKey, const Invokable&) { return true; });
+    CancelWhere(owner, [](InvokeKey, const Pending&) { return true; });
 }
 
 // What the calls ask for waits for the next tick, even with no delay.
@@ -63,10 +79,10 @@ void Invoker::RunDue() {
         if (call.period > Duration::zero())
             next = Insert(key.first + call.period * ((now - key.first) / call.period + 1), call);
 
-        Attachment* script = call.function->isOwner ? Attachments::FindScript(owner, call.function->isOwner) : nullptr;
-        if (!scene_.attachments.Guard(owner, script, call.function->name,
-                                      [&] { call.function->call(scene_.HandleOf(owner)); })) {
-            CancelWhere(owner, [&](InvokeKey other, const Invokable&) { return other == next; });
+        Script* script = call.script ? call.script->script.get() : nullptr;
+        if (!scene_.attachments.Guard(owner, call.script, call.function->name,
+                                      [&] { call.function->call(scene_.HandleOf(owner), script); })) {
+            CancelWhere(owner, [&](InvokeKey other, const Pending&) { return other == next; });
         }
     }
 }

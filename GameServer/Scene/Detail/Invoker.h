@@ -12,16 +12,18 @@ public:
 
     struct Pending {
         ObjectRecord* owner;
+        Attachment* script;  // For a member function.
         const Invokable* function;
         Duration period;  // Zero for once.
     };
 
     explicit Invoker(SceneState& scene) : scene_(scene) {}
 
-    void Add(ObjectRecord& owner, std::string_view function, Duration delay, Duration period);
+    // A member function is the asker's own if that is of its class, and else the first such script's.
+    void Add(ObjectRecord& owner, Script* asker, std::string_view function, Duration delay, Duration period);
     bool Has(const ObjectRecord& owner, std::string_view function) const;
-    void Cancel(ObjectRecord& owner, std::string_view function);
-    void CancelOwnedBy(ObjectRecord& owner, Script& script);
+    void Cancel(ObjectRecord& owner, Script* asker, std::string_view function);
+    void CancelOwnedBy(Attachment& script);
     void CancelAll(ObjectRecord& owner);
 
     void RunDue();

@@ -1,5 +1,7 @@
 #include "GameServer/Scene/Detail/PhysicsBridge.h"
 
+#include <array>
+
 #include "GameServer/Scene/Detail/SceneState.h"
 
 namespace tickroom::detail {
@@ -70,12 +72,13 @@ PhysicsWorld& PhysicsBridge::Current() {
         boxes_.Each(note);
         circles_.Each(note);
     }
-    // By index: an exit hook may note more, or come back here and finish the list.
-    for (std::size_t index = 0; index < moved_.size(); ++index) {  // NOLINT(modernize-loop-convert)
-        ObjectRecord* record = scene_.objects.Find(moved_[index]);
+    // An exit hook may note more, or come back here and finish the list.
+    while (nextMoved_ < moved_.size()) {
+        ObjectRecord* record = scene_.objects.Find(moved_[nextMoved_++]);
         if (record && std::exchange(record->moved, false)) Sync(*record);
     }
     moved_.clear();
+    nextMoved_ = 0;
     return world_;
 }
 
@@ -102,6 +105,7 @@ void PhysicsBridge::SyncAlone(ObjectRecord& record) {
     const auto* circle = Enabled<CircleCollider>(record);
     ObjectRecord* host = box || circle ? &HostOf(record) : nullptr;
 
+    const std::array formerColliders{record.box, record.circle};
     std::vector<Contact> ended;
     if (!box || host != record.host) DropCollider(record.box, ended);
     if (!circle || host != record.host) DropCollider(record.circle, ended);
@@ -117,7 +121,11 @@ void PhysicsBridge::SyncAlone(ObjectRecord& record) {
                          ToString(record.entity), error.what());
     }
     // Hooks come last, when all is in order.
-    for (const Contact& contact : ended) Deliver(ContactPhase::Exit, contact, formerHost);
+    for (const Contact& contact : ended) Deliver(ContactPhase::Exit, contact);
+    // Exits go to ancestors, and this one may be none any more.
+    for (const ColliderId id : formerColliders) {
+        if (id && !world_.Has(id) && formerHost != &record) scene_.attachments.CloseContacts(*formerHost, id);
+    }
 }
 
 // A body stays until its object goes, since descendants may have colliders on it. A static one costs nothing.
@@ -130,7 +138,15 @@ void PhysicsBridge::SyncBody(ObjectRecord& record) {
     if (!record.body) {
         record.body = world_.AddBody(body);
     } else if (world_.GetBody(record.body) != body) {
-        world_.SetBody(record.body, body);
+        try {
+            world_.SetBody(record.body, body);
+        } catch (const Error&) {
+            // A bad mass must not undo a move.
+            Body moved = world_.GetBody(record.body);
+            moved.position = body.position;
+            world_.SetBody(record.body, moved);
+            throw;
+        }
     }
 }
 
@@ -166,12 +182,12 @@ void PhysicsBridge::Step(float seconds) {
     // Also finds what was written through a reference that had been kept.
     mayHaveChanged_ = true;
     const std::span<const ContactEvent> events = Current().Step(seconds);
-    ReadBack();
+    ReadBack(seconds);
     for (const ContactEvent& event : events) Deliver(event.phase, event.contact);
 }
 
 // Only what differs is written, so that a body at rest does not count as changed.
-void PhysicsBridge::ReadBack() {
+void PhysicsBridge::ReadBack(float seconds) {
     std::vector<std::pair<std::size_t, ObjectRecord*>> nested;
     movers_.Each([&](Entity entity, const ObjectLink& link, const Rigidbody& before) {
         ObjectRecord& record = *link.record;
@@ -193,12 +209,20 @@ void PhysicsBridge::ReadBack() {
     });
     // After their ancestors, which they are relative to.
     std::ranges::stable_sort(nested, {}, [](const auto& entry) { return entry.first; });
-    for (const auto& [depth, record] : nested)
-        scene_.objects.SetWorldPosition(*record, world_.GetBody(record->body).position);
+    for (const auto& [depth, record] : nested) {
+        const Body& body = world_.GetBody(record->body);
+        if (body.type == BodyType::Dynamic) {
+            scene_.objects.SetWorldPosition(*record, body.position);
+        } else if (body.velocity != Vec2{}) {
+            // A kinematic one is carried by its parent, and adds its own way to that.
+            scene_.objects.SetWorldPosition(*record,
+                                            scene_.objects.WorldTransform(*record).position + body.velocity * seconds);
+        }
+    }
 }
 
 // It is asked once for both sides, so that what a bullet hits still hears of it after the bullet has destroyed itself.
-void PhysicsBridge::Deliver(ContactPhase phase, const Contact& contact, ObjectRecord* formerHost) {
+void PhysicsBridge::Deliver(ContactPhase phase, const Contact& contact) {
     if (phase != ContactPhase::Exit && !(IsCurrent(contact.first) && IsCurrent(contact.second))) return;
     const auto deliverTo = [&](std::uint64_t own, std::uint64_t other, ColliderId ownCollider, ColliderId otherCollider,
                                Vec2 normal) {
@@ -216,7 +240,6 @@ void PhysicsBridge::Deliver(ContactPhase phase, const Contact& contact, ObjectRe
                 scene_.attachments.Deliver(*hearer, phase, contact.isTrigger, collision);
             }
         }
-        if (formerHost) scene_.attachments.Deliver(*formerHost, phase, contact.isTrigger, collision);
     };
     deliverTo(contact.firstUserData, contact.secondUserData, contact.first, contact.second, -contact.touch.normal);
     deliverTo(contact.secondUserData, contact.firstUserData, contact.second, contact.first, contact.touch.normal);

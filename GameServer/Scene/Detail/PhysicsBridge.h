@@ -41,8 +41,8 @@ private:
     void SyncCollider(ObjectRecord& record, ColliderId& id, const Collider& wanted);
     void DropCollider(ColliderId& id, std::vector<Contact>& ended);
     Transform RelativeToHost(const ObjectRecord& record) const;
-    void ReadBack();
-    void Deliver(ContactPhase phase, const Contact& contact, ObjectRecord* formerHost = nullptr);
+    void ReadBack(float seconds);
+    void Deliver(ContactPhase phase, const Contact& contact);
 
     SceneState& scene_;
     PhysicsWorld world_;
@@ -52,6 +52,7 @@ private:
     ChangeQuery<CircleCollider> circles_;
     Query<const ObjectLink, const Rigidbody, Without<Inactive>, Without<Disabled<Rigidbody>>> movers_;
     std::vector<Entity> moved_;
+    std::size_t nextMoved_ = 0;
     bool mayHaveChanged_ = false;
 };
 

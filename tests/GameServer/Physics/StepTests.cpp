@@ -177,6 +177,49 @@ TEST(Continuous, TwoBulletsHeadOnDoNotPassEachOther) {
     EXPECT_LT(world.GetBody(left.body).position.x, world.GetBody(right.body).position.x);
 }
 
+TEST(Continuous, ABulletDoesNotRunIntoTheOneAheadOfIt) {
+    for (const float ahead : {30.0F, -30.0F}) {
+        PhysicsWorld world;
+        const Body bullet{.type = kDynamic, .velocity = {3000, 0}, .continuous = true};
+        Place(world, Shape::Circle({}, 5), bullet);
+        Place(world, Shape::Circle({ahead, 0}, 5), bullet);
+        EXPECT_EQ(Step(world, 3), "");
+    }
+}
+
+TEST(Continuous, AKinematicPlateStopsADynamicOne) {
+    PhysicsWorld world;
+    const Placed left =
+        Place(world, Shape::Box({}, {4, 100}), {.type = kDynamic, .velocity = {3000, 0}, .continuous = true});
+    Place(world, Shape::Box({70, 0}, {4, 100}),
+          {.type = BodyType::Kinematic, .velocity = {-3000, 0}, .continuous = true});
+    Step(world);
+    EXPECT_THAT(world.GetBody(left.body).velocity, IsAt(-3000, 0));
+}
+
+TEST(Continuous, ABoxThatStartsFlushWithTilesClearsTheirSeams) {
+    for (int row = 0; row < 20; ++row) {
+        const float floor = 32 * static_cast<float>(row);
+        PhysicsWorld world({.gravity = {0, -1000}});
+        for (int tile = 0; tile < 9; ++tile)
+            Place(world, Shape::Box({32 * static_cast<float>(tile), floor - 16}, {32, 32}));
+        const Placed box =
+            Place(world, Shape::Box({0, floor + 10.3F}, {20, 20.6F}), {.type = kDynamic, .continuous = true});
+        Step(world, 5);
+        world.AddImpulse(box.body, {200, 0});
+        Step(world, 50);
+        ASSERT_NEAR(world.GetBody(box.body).position.x, 200, 0.1) << row;
+    }
+}
+
+TEST(Step, ASeamInAWallIsNotGround) {
+    PhysicsWorld world({.gravity = {0, -1000}});
+    for (const float y : {-16.0F, 16.0F}) Place(world, Shape::Box({116, y}, {32, 32}));
+    const Placed box = Place(world, Shape::Box({88, 9}, {20, 20}), {.type = kDynamic, .velocity = {300, 0}});
+    Step(world);
+    EXPECT_FALSE(world.GetBody(box.body).grounded);
+}
+
 TEST(Continuous, NothingLeavesAClosedRoom) {
     Random random{1};
     PhysicsWorld world;

@@ -102,7 +102,7 @@ TEST_F(TiledMap, RefusesANearMissOfCollides) {
 
 TEST_F(TiledMap, MergedTilesCoverEachSolidCellOnce) {
     constexpr int kSide = 12;
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): every run must be the same
     for (int round = 0; round < 30; ++round) {
         std::vector<std::uint32_t> gids(kSide * kSide);
         for (std::uint32_t& gid : gids) gid = random() % 4 == 0 ? 0 : random() % 4 == 0 ? 6 : 2;

@@ -71,6 +71,17 @@ TEST_F(Animators, AStateThatThrowsDisablesItsAnimator) {
     EXPECT_THAT(Errors(), HasSubstr("oops"));
 }
 
+TEST_F(Animators, AnExitThatDeactivatesTheObjectDoesNotLoseTheTransition) {
+    controller_.AddState({.name = "Fade", .onExit = [](GameObject it) { it.SetActive(false); }})
+        .AddTransition({"Fade", "Walk"});
+    animator_->Play("Fade");
+    Tick();
+    Tick();
+    animator_.Object().SetActive(true);
+    Tick();
+    EXPECT_EQ(animator_->State().name, "Walk");
+}
+
 TEST_F(Animators, NamesAreChecked) {
     EXPECT_THAT([&] { animator_->Set("sped", 1); }, ThrowsError("'Orc' has no parameter 'sped'"));
     EXPECT_THAT([&] { controller_.AddTransition({"Idle", "Fly"}); }, ThrowsError("no state 'Fly'"));

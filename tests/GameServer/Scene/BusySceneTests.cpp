@@ -82,7 +82,7 @@ std::uint64_t HashOfBusyScene(std::uint64_t seed) {
 
 // Every build and platform must arrive at this. A change that moves it is a new version of the simulation.
 TEST(BusyScene, HasItsPinnedHash) {
-    EXPECT_EQ(HashOfBusyScene(1), 0x604B7566A33AE8DCU);
+    EXPECT_EQ(HashOfBusyScene(1), 0x79AE83A67568BCE4U);
 }
 
 TEST(BusyScene, AnotherSeedGivesAnotherHash) {

@@ -136,6 +136,35 @@ TEST_F(Contacts, AChildsColliderBelongsToItsParentsBody) {
     EXPECT_EQ(Tick(), "bumper.CollisionExit cart.CollisionExit");
 }
 
+TEST_F(Contacts, ExitHooksMayReparentQueryAndRemove) {
+    const GameObject host = Watched("h");
+    host.Add(Rigidbody{.isKinematic = true});
+    const GameObject child = scene_.Create("c");
+    child.Add<CircleCollider>();
+    child.SetParent(host);
+    for (const float x : {-60.0F, 60.0F}) scene_.Create("zone", {x, 0}).Add(CircleCollider{.isTrigger = true});
+    Tick();
+    On("h.TriggerExit", [&](Probe&) { child.SetParent({}); });
+    host.SetPosition({500, 0});
+    EXPECT_EQ(Tick(), "h.TriggerExit h.TriggerExit");
+
+    host.SetPosition({});
+    host.Add<CircleCollider>();
+    Tick();
+    On("h.TriggerExit", [&](Probe&) { host.Remove<Probe>(); });
+    host.Get<Probe>().SetEnabled(false);
+    EXPECT_EQ(Heard(), "h.TriggerExit h.TriggerExit h.OnDisable h.OnDestroy");
+}
+
+TEST_F(Contacts, AKinematicChildIsCarried) {
+    const GameObject parent = scene_.Create("p");
+    parent.Add(Rigidbody{.velocity = {100, 0}});
+    const GameObject child = Ball("c", Kind::Kinematic, 0);
+    child.SetParent(parent);
+    for (int tick = 0; tick < 10; ++tick) Tick();
+    EXPECT_THAT(child.Position(), IsAt(20, 0));
+}
+
 TEST_F(Contacts, QueriesSeeMovesByHandlesAtOnceAndBySystemsAfterThem) {
     const GameObject ball = Ball("ball", Kind::Static, 100);
     const auto distance = [&] { return scene_.Raycast({}, {1, 0}, 1000).value().distance; };

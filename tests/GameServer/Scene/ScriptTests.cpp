@@ -151,6 +151,19 @@ TEST_F(Invokes, EndWithTheirOwner) {
     EXPECT_EQ(calls, 1);
 }
 
+TEST_F(Invokes, AMemberRunsOnTheScriptThatAsked) {
+    struct Second : Probe {
+        using Probe::Probe;
+    };
+    registry_->AddScript<Second>("Second");
+    const GameObject a = Watched("a");
+    Probe::Journal own;
+    a.AddScript<Second>(&own)->Invoke("Ring", 0ms);
+    a.Remove<Probe>();
+    Tick();
+    EXPECT_THAT(own.text, HasSubstr("a.Ring"));
+}
+
 TEST_F(Invokes, WhatACallAsksForWaitsForTheNextTick) {
     Watched("a").Invoke("Ring", 0ms);
     On("a.Ring", [](Probe& probe) { probe.Invoke("Ring", 0ms); });
