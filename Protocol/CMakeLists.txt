@@ -12,3 +12,9 @@ tickroom_generate_packets(TickroomClassicProtocol PROTO Protocol.proto LOCK Prot
     OUTPUT ClassicServerHandler NAMESPACE tickroom RECV C2S_ SEND S2C_ ${server_stubs})
 tickroom_generate_packets(TickroomClassicProtocol PROTO Protocol.proto LOCK Protocol.lock
     OUTPUT ClassicClientHandler NAMESPACE tickroom RECV S2C_ SEND C2S_ SESSION tickroom::ClassicClient ${client_stubs})
+
+tickroom_add_library(EngineProtocol SOURCES ReplicatedWorld.cpp ServerPackets.cpp SnapshotWriter.cpp WireConversions.cpp)
+tickroom_generate_packets(TickroomEngineProtocol PROTO Tickroom.proto LOCK Tickroom.lock START_ID 60000
+    OUTPUT EngineServerHandler NAMESPACE tickroom RECV C_ SEND S_)
+tickroom_generate_packets(TickroomEngineProtocol PROTO Tickroom.proto LOCK Tickroom.lock START_ID 60000
+    OUTPUT EngineClientHandler NAMESPACE tickroom RECV S_ SEND C_ SESSION tickroom::Conversation)

@@ -1,3 +1,4 @@
+add_subdirectory(Client)
 add_subdirectory(DummyClient)
 
 if(TICKROOM_BUILD_BENCHMARKS)

@@ -1,1 +1,10 @@
-tickroom_add_program(GameServer SOURCES main.cpp LIBRARIES tickroom::Classic)
+tickroom_add_library(SampleGame
+    SOURCES Combat.cpp Hero.cpp LoadRooms.cpp Monster.cpp Pickups.cpp SampleGame.cpp
+    PUBLIC tickroom::Room)
+tickroom_add_program(GameServer SOURCES main.cpp LIBRARIES tickroom::Classic tickroom::SampleGame)
+
+# The server looks for them relative to itself, so the build folder has the layout of an installation.
+set(assets ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}$<$<BOOL:${CMAKE_CONFIGURATION_TYPES}>:/$<CONFIG>>/../share/tickroom/assets)
+add_custom_target(sample_assets COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/assets ${assets}
+                  COMMENT "Copying the sample's assets" VERBATIM)
+add_dependencies(TickroomSampleGame sample_assets)

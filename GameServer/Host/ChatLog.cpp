@@ -27,9 +27,7 @@ ChatLog::ChatLog(const Environment& env, const std::filesystem::path& folder) : 
 }
 
 void ChatLog::OpenNewFile(const std::filesystem::path& folder) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw Error(fmt::format("cannot create the folder {}: {}", PathToUtf8(folder), error.message()));
+    CreateFolder(folder);
 
     // Two starts can fall within one second.
     const std::string stem = fmt::format("{:%Y%m%d-%H%M%S}", Utc(env_.clock.WallNow()));

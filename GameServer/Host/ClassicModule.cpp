@@ -1,6 +1,5 @@
 #include "GameServer/Host/ClassicModule.h"
 
-#include <algorithm>
 #include <random>
 
 #include "ClassicServerHandler.h"
@@ -12,13 +11,12 @@ namespace tickroom {
 
 void AddClassicModule(Server& server) {
     const ServerConfig& config = server.Config();
-    const std::size_t chatBytesPerS = config.chat.roomBytesPerSecond;
-    const PlazaOptions options{
-        .tickPeriod = FromSeconds(1.0 / static_cast<double>(config.ticksPerSecond)),
-        .runSpeedCmPerS = static_cast<double>(config.runSpeedCmPerS),
-        .seed = std::random_device()(),
-        .chatBytesPerS = static_cast<double>(chatBytesPerS),
-        .chatBurstBytes = static_cast<double>(std::min(2 * chatBytesPerS, config.limits.maxQueuedBytes / 4))};
+    if (!config.classic) return;
+    const PlazaOptions options{.tickPeriod = config.TickPeriod(),
+                               .runSpeedCmPerS = static_cast<double>(config.runSpeedCmPerS),
+                               .seed = std::random_device()(),
+                               .chatBytesPerS = static_cast<double>(config.chat.roomBytesPerSecond),
+                               .chatBurstBytes = config.RoomChatBurstBytes()};
     const auto openPlaza = [&server, options](RoomNumber number) {
         PlazaOptions own = options;
         own.seed += static_cast<std::uint32_t>(number);

@@ -28,18 +28,13 @@ private:
     const std::shared_ptr<Session> session_;
 };
 
-TokenBucket ChatBudget(const Server& server) {
-    const ChatLimits& limits = server.Config().chat;
-    return {static_cast<double>(limits.linesPerSecond), static_cast<double>(limits.burst), server.Env().clock.Now()};
-}
-
 }  // namespace
 
 ClassicPlayer::ClassicPlayer(GameSession& session, std::shared_ptr<ClassicLobby> lobby)
     : session_(session),
       lobby_(std::move(lobby)),
       viewer_(std::make_shared<SessionViewer>(session)),
-      chatBudget_(ChatBudget(session.GetServer())),
+      chatBudget_(session.GetServer().Config().chat.MakeBudget(Now())),
       jumpBudget_(kJumpsPerSecond, kJumpBurst, Now()),
       visitBudget_(kVisitsPerSecond, kVisitBurst, Now()) {}
 

@@ -23,11 +23,19 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
     std::string configPath;
     const CLI::Option* config = app.add_option("--config", configPath, "TOML file of settings")->type_name("FILE");
     for (const Setting& setting : settings) {
+        if (setting.kind == Setting::Kind::Switch) {
+            app.add_flag(fmt::format("{}{{true}},--no{}{{false}}", setting.Flag(), setting.Flag().substr(1)))
+                ->description(fmt::format("{} [{}]", setting.help, setting.get()));
+            continue;
+        }
         app.add_option(setting.Flag())
             ->description(std::string(setting.help))
             ->type_name(setting.kind == Setting::Kind::Text ? "TEXT" : "N")
             ->default_str(setting.get());
     }
+    CLI::App& replay =
+        *app.add_subcommand("replay", "Run a recorded room, and exit with 0 if every hash matches")->fallthrough();
+    replay.add_option("FILE", result.replayPath, "A file from replays/ in the data directory")->required();
 
     try {
         app.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them last first

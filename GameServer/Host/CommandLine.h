@@ -13,6 +13,8 @@ struct CommandLine {
     ServerConfig config;
     // For --help, --version and --print-config: what to print in place of running.
     std::optional<std::string> answer;
+    // For the command `replay`.
+    std::optional<std::string> replayPath;
 };
 
 // The arguments are UTF-8, without the program's name. Throws Error.

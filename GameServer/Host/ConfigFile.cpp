@@ -34,7 +34,7 @@ std::string Apply(std::string_view key, const toml::node& value, const std::vect
 
     const bool accepted = setting->kind == Setting::Kind::Text
                               ? value.is_string() && setting->set(value.as_string()->get())
-                              : value.is_number() && setting->set(AsToml(value));
+                              : (value.is_number() || value.is_boolean()) && setting->set(AsToml(value));
     if (accepted) return {};
     return fmt::format("{} must be {}, not {}", key, setting->expected,
                        value.is_value() ? AsToml(value) : "a list or a table");

@@ -1,6 +1,7 @@
 #include "GameServer/Host/GameSession.h"
 
 #include "GameServer/Host/Server.h"
+#include "Protocol/ServerPackets.h"
 
 namespace tickroom {
 
@@ -8,15 +9,23 @@ void GameSession::Notify(std::string_view text) {
     if (const NoticeEncoder encode = noticeEncoder_) Send(encode(text));
 }
 
-void GameSession::Kick(std::string_view reason) {
+void GameSession::Dismiss(Reason reason, std::string_view text) {
+    const CloseReason cause = reason == Reason::Shutdown ? CloseReason::Shutdown
+                              : reason == Reason::Kicked ? CloseReason::Kicked
+                                                         : CloseReason::Refused;
     // Even a reason that cannot be sent must not save the client.
     try {
-        Notify(reason);
+        usesEnginePackets_ ? void(Send(packets::Goodbye(reason, text))) : Notify(text);
     } catch (...) {
-        Disconnect(CloseReason::Kicked, std::string(reason));
+        Disconnect(cause, std::string(text));
         throw;
     }
-    Disconnect(CloseReason::Kicked, std::string(reason));
+    Disconnect(cause, reason == Reason::Shutdown ? "" : std::string(text));
+}
+
+void GameSession::UseEnginePackets() {
+    usesEnginePackets_ = true;
+    SetNoticeEncoder(packets::Notice);
 }
 
 SessionPart& GameSession::GetPart(const std::type_info& type) {
@@ -36,9 +45,11 @@ void GameSession::OnPacket(std::uint16_t id, ConstBytes body) {
     switch (server_.router_.Dispatch(*this, id, body)) {
         case DispatchResult::Handled: break;
         case DispatchResult::UnknownId: server_.unknownPackets_.Add(); break;
-        case DispatchResult::BadBody:
-            Disconnect(CloseReason::BadPacket, fmt::format("{} does not parse", server_.router_.NameOf(id)));
-            break;
+        case DispatchResult::BadBody: {
+            const std::string text = fmt::format("{} does not parse", server_.router_.NameOf(id));
+            if (usesEnginePackets_) Send(packets::Goodbye(Reason::BadRequest, text));
+            Disconnect(CloseReason::BadPacket, text);
+        }
     }
 }
 

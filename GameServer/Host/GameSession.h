@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "GameServer/Host/SessionPart.h"
+#include "Protocol/Messages.h"
 #include "ServerCore/Net/PacketSession.h"
 
 namespace tickroom {
@@ -31,14 +32,19 @@ public:
     void SetNoticeEncoder(NoticeEncoder encoder) { noticeEncoder_ = encoder; }
     void Notify(std::string_view text);
     // The client is told the reason before the connection closes.
-    void Kick(std::string_view reason);
+    void Kick(std::string_view reason) { Dismiss(Reason::Kicked, reason); }
+    void Dismiss(Reason reason, std::string_view text);
 
 private:
+    friend class EngineServerHandler;
+    friend class Player;
+
     struct Slot {
         const std::type_info* type;
         std::unique_ptr<SessionPart> part;
     };
 
+    void UseEnginePackets();
     SessionPart& GetPart(const std::type_info& type);
 
     void OnConnected() override;
@@ -47,6 +53,7 @@ private:
 
     Server& server_;
     std::atomic<NoticeEncoder> noticeEncoder_ = nullptr;
+    std::atomic<bool> usesEnginePackets_ = false;
     std::vector<Slot> parts_;
 };
 

@@ -1,9 +1,11 @@
 #include "GameServer/Host/RunServer.h"
 
 #include <cstdio>
+#include <fstream>
 
 #include "GameServer/Host/CommandLine.h"
 #include "GameServer/Host/Server.h"
+#include "GameServer/Room/Replay.h"
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
@@ -47,6 +49,24 @@ void Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp
     LogCounters(env);
 }
 
+// The server is never started: it only lends the game and the workers.
+bool Replay(const std::string& path, const ServerConfig& config, const std::function<void(Server&)>& setUp) {
+    const SystemClock clock;
+    ConsoleLogger log(std::max(config.logLevel, LogLevel::Warning));
+    Counters counters;
+    Server server({clock, log, counters}, config);
+    setUp(server);
+    try {
+        std::ifstream file(PathFromUtf8(path), std::ios::binary);
+        if (!file) throw Error(std::generic_category().message(errno));
+        const ReplayResult result = PlayReplay(file, server.Game(), server.Jobs());
+        PrintAndFlush(EscapeControls(result.ToText()) + "\n");
+        return !result.differsAt;
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot replay {}: {}", path, error.what()));
+    }
+}
+
 }  // namespace
 
 int RunServer(int argc, char** argv, const std::function<void(Server&)>& setUp) {
@@ -54,6 +74,8 @@ int RunServer(int argc, char** argv, const std::function<void(Server&)>& setUp) 
         const CommandLine commandLine = ParseCommandLine(Utf8Arguments(argc, argv));
         if (commandLine.answer) {
             PrintAndFlush(*commandLine.answer);
+        } else if (commandLine.replayPath) {
+            return Replay(*commandLine.replayPath, commandLine.config, setUp) ? 0 : 1;
         } else {
             Serve(commandLine.config, setUp);
         }

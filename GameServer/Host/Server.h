@@ -15,7 +15,13 @@
 namespace tickroom {
 
 class ChatLog;
+class GameDefinition;
 class ServerService;
+
+namespace detail {
+class Lobby;
+class ReplayFiles;
+}  // namespace detail
 
 // One game server: its threads, sessions and files. Servers share nothing, so a process may hold several.
 // One thread sets it up, starts it and stops it; the accessors are for any thread.
@@ -46,6 +52,9 @@ public:
         };
     }
 
+    // To fill before Start, and only to read afterwards.
+    GameDefinition& Game() const { return *game_; }
+
     // Throws Error when the address or the data directory cannot be had.
     void Start();
     // Tells and closes every session, lets the rooms finish, and completes the files.
@@ -55,6 +64,17 @@ public:
     const NetAddress& Address() const;
     // Once started.
     ChatRecorder& Chat() const;
+
+    // Once started, from any thread. They take effect a moment later, and do nothing for a player who has gone.
+    void MovePlayer(PlayerId player, RoomRequest to) const;
+    void KickPlayer(PlayerId player, std::string reason) const;
+    // A notice to every player who opened with a hello.
+    void Announce(std::string text) const;
+    // A room that needs no player to open. Give its type an emptyTimeout. A refusal is logged.
+    void CreateRoom(RoomRequest room) const;
+
+    // For the engine's own handlers.
+    detail::Lobby& GetLobby() const;
 
     const Environment& Env() const { return env_; }
     const ServerConfig& Config() const { return config_; }
@@ -72,13 +92,17 @@ private:
     const ServerConfig config_;
     Counter& unknownPackets_;
     PacketRouter router_;
+    std::unique_ptr<GameDefinition> game_;
     std::unique_ptr<ChatLog> chatLog_;
+    std::unique_ptr<detail::ReplayFiles> replays_;
     std::unique_ptr<Network> network_;
     JobSystem jobs_;
     // What these hold may own rooms, which need the JobSystem.
     std::map<std::type_index, std::function<std::unique_ptr<SessionPart>(GameSession&)>> partFactories_;
     GameSessionManager sessions_;
+    std::shared_ptr<detail::Lobby> lobby_;
     std::shared_ptr<ServerService> service_;
+    bool hasStopped_ = false;
 };
 
 }  // namespace tickroom

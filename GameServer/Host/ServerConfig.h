@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ServerCore/Base/Logger.h"
+#include "ServerCore/Base/TokenBucket.h"
 #include "ServerCore/Net/Network.h"
 #include "ServerCore/Net/ServiceLimits.h"
 
@@ -16,6 +17,12 @@ struct ChatLimits {
     std::size_t burst = 20;
     // For all the speakers of one room together.
     std::size_t roomBytesPerSecond = 65'536;
+    // For all who speak to the whole server together. 0: off.
+    std::size_t serverLinesPerSecond = 10;
+
+    TokenBucket MakeBudget(TimePoint now) const {
+        return {static_cast<double>(linesPerSecond), static_cast<double>(burst), now};
+    }
 };
 
 // One for each processor, and at least the two that keep a slow room from delaying the others.
@@ -26,6 +33,7 @@ struct ServerConfig {
     std::string host = "127.0.0.1";
     std::size_t port = 7777;
     std::string dataDir = "data";  // UTF-8
+    std::string assetsDir;         // UTF-8; if empty, share/tickroom/assets beside the folder of the program
     LogLevel logLevel = LogLevel::Info;
     std::size_t workers = DefaultWorkerCount();
     NetworkOptions network;
@@ -34,8 +42,20 @@ struct ServerConfig {
     ChatLimits chat;
 
     std::size_t ticksPerSecond = 20;
+    std::size_t maxRooms = 10'000;
+    Duration reservationTimeout = std::chrono::seconds(15);
+    bool record = false;
+    std::size_t ticksPerHash = 20;
+
+    bool classic = true;
     std::size_t plazaCapacity = 100;
     std::size_t runSpeedCmPerS = 500;
+
+    Duration TickPeriod() const { return FromSeconds(1.0 / static_cast<double>(ticksPerSecond)); }
+    // Every line goes to every client, so a burst must stay well under what a client may have waiting.
+    double RoomChatBurstBytes() const {
+        return static_cast<double>(std::min(2 * chat.roomBytesPerSecond, limits.maxQueuedBytes / 4));
+    }
 };
 
 }  // namespace tickroom

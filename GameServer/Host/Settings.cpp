@@ -27,10 +27,10 @@ std::optional<Number> ParseBetween(std::string_view text, Number lowest, Number 
     return whole && value >= lowest && value <= highest ? std::optional(value) : std::nullopt;
 }
 
-Setting Text(std::string_view key, std::string& field, std::string_view help) {
-    const auto set = [&field](std::string_view text) {
+Setting Text(std::string_view key, std::string& field, std::string_view help, bool mayBeEmpty = false) {
+    const auto set = [&field, mayBeEmpty](std::string_view text) {
         // Only a shell would expand a ~.
-        if (text.empty() || text.starts_with('~') || EscapeControls(text) != text) return false;
+        if ((text.empty() && !mayBeEmpty) || text.starts_with('~') || EscapeControls(text) != text) return false;
         field = text;
         return true;
     };
@@ -40,6 +40,18 @@ Setting Text(std::string_view key, std::string& field, std::string_view help) {
             "some UTF-8 text without control characters or a leading ~",
             [&field] { return field; },
             set};
+}
+
+Setting OptionalText(std::string_view key, std::string& field, std::string_view help) {
+    return Text(key, field, help, true);
+}
+
+Setting Switch(std::string_view key, bool& field, std::string_view help) {
+    const auto set = [&field](std::string_view text) {
+        if (text == "true" || text == "false") field = text == "true";
+        return text == "true" || text == "false";
+    };
+    return {key, help, Setting::Kind::Switch, "true or false", [&field] { return field ? "true" : "false"; }, set};
 }
 
 Setting Count(std::string_view key, std::size_t& field, std::size_t lowest, std::size_t highest,
@@ -109,9 +121,16 @@ std::vector<Setting> SettingsOf(ServerConfig& config) {
         Count("io_threads", config.network.ioThreads, 1, kMaxThreads, "Threads that run sockets"),
         Seconds("io_gather_s", config.network.gather, 0.1, "How long a busy I/O thread lets packets collect; 0: off"),
         Text("data_dir", config.dataDir, "The one folder that the server writes to"),
+        OptionalText("assets_dir", config.assetsDir,
+                     "Maps, clips and tables; if empty, those that came with the program"),
         Choice("log_level", config.logLevel, kLogLevelNames, "Least level to log: debug, info, warning, error or off"),
 
         Count("tick_rate", config.ticksPerSecond, 1, 1000, "Ticks a second in each room"),
+        Count("max_rooms", config.maxRooms, 1, kMillion, "Rooms that may be open at once"),
+        Seconds("reservation_timeout_s", config.reservationTimeout, 3600, "Time for which a seat is held"),
+        Switch("record", config.record, "Write a replay of each room under replays/ in the data directory"),
+        Count("record_hash_ticks", config.ticksPerHash, 1, 1000, "Ticks between the state hashes of a replay"),
+        Switch("classic", config.classic, "Answer the classic packets"),
         Count("plaza_capacity", config.plazaCapacity, 1, 10'000, "Classic players in one room"),
         Count("run_speed", config.runSpeedCmPerS, 1, kMillion, "Centimetres a second that a classic player runs"),
 
@@ -131,6 +150,8 @@ std::vector<Setting> SettingsOf(ServerConfig& config) {
         Count("max_chat_burst", config.chat.burst, 1, kMillion, "Chat lines that one player may send at once"),
         Count("max_room_chat_bytes_per_second", config.chat.roomBytesPerSecond, 1, std::size_t{1} << 30,
               "Chat from all the players of one room"),
+        Count("max_server_chat_per_second", config.chat.serverLinesPerSecond, 0, kMillion,
+              "Lines to the whole server; 0: off"),
     };
 }
 

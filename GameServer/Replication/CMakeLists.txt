@@ -2,3 +2,8 @@ tickroom_add_library(ClassicReplication
     SOURCES ClassicPackets.cpp ClassicView.cpp
     PUBLIC tickroom::Base
     PRIVATE tickroom::ClassicProtocol)
+
+tickroom_add_library(Replication
+    SOURCES ReplicationSchema.cpp Rewind.cpp Detail/EncodeWalls.cpp Detail/InterestGrid.cpp Detail/Mirror.cpp
+            Detail/Replicator.cpp
+    PUBLIC tickroom::Scene tickroom::EngineProtocol)

@@ -23,21 +23,17 @@ void Describe(const ClassicObject& object, Protocol::ObjectInfo& info) {
     Describe(object, *info.mutable_pos_info());
 }
 
-// Calls fill(packet, part) for each part of the list, and joins the frames: a write costs more for every piece.
+// Calls fill(packet, part) for each part of the list, and joins the frames.
 template <class Packet, class Entry, class Fill>
 SendBuffer InFrames(std::span<const Entry> entries, std::size_t entriesPerFrame, Fill fill) {
     Packet packet;
     std::vector<SendBuffer> frames;
     frames.reserve(entries.size() / entriesPerFrame + 1);
-    std::size_t totalBytes = 0;
     for (std::size_t first = 0; first < entries.size(); first += entriesPerFrame) {
         fill(packet, entries.subspan(first, std::min(entriesPerFrame, entries.size() - first)));
-        totalBytes += frames.emplace_back(ClassicServerHandler::MakeSendBuffer(packet)).Size();
+        frames.push_back(ClassicServerHandler::MakeSendBuffer(packet));
     }
-    return SendBuffer::Create(totalBytes, [&](MutableBytes joined) {
-        auto out = joined.begin();
-        for (const SendBuffer& frame : frames) out = std::copy(frame.Bytes().begin(), frame.Bytes().end(), out);
-    });
+    return SendBuffer::Join(frames);
 }
 
 SendBuffer Line(ObjectId speaker, Protocol::ChatType type, std::string_view line) {

@@ -16,6 +16,7 @@ Duration FixedStepOf(const RoomOptions& options) {
 // The period loses a few nanoseconds if need be, so that every tick has the same number of fixed steps.
 Room::Room(JobSystem& jobs, std::string name, const RoomOptions& options)
     : JobQueue(jobs, std::move(name)),
+      clock_(jobs.Env().clock),
       tickPeriod_(FixedStepOf(options) * options.fixedStepsPerTick),
       ticks_(jobs.Env().counters["rooms.ticks"]),
       workers_(jobs, Name()),
@@ -27,8 +28,13 @@ Room::Room(JobSystem& jobs, std::string name, const RoomOptions& options)
                               .physics = options.physics,
                               .systems = {.workers = &workers_, .clock = &jobs.Env().clock}}) {}
 
-void Room::Open() {
-    DoEssential([this] { ticker_ = DoTimer(Every{tickPeriod_}, &Room::Tick); });
+void Room::Open(std::size_t phase) {
+    const auto mirrored = static_cast<int>((phase & 1) << 3 | (phase & 2) << 1 | (phase & 4) >> 1 | (phase & 8) >> 3);
+    DoEssential([this, offset = tickPeriod_ * mirrored / int{kPhases}] {
+        const TimePoint now = clock_.Now();
+        const Duration sinceLast = (now.time_since_epoch() + tickPeriod_ - offset) % tickPeriod_;
+        ticker_ = DoTimer(Every{tickPeriod_, now - sinceLast + tickPeriod_}, &Room::Tick);
+    });
 }
 
 void Room::Close() {
@@ -37,6 +43,7 @@ void Room::Close() {
 
 void Room::Tick() {
     ticks_.Add();
+    BeginTick();
     scene_.Tick(tickPeriod_);
     SendUpdates();
 }

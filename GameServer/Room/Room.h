@@ -24,8 +24,11 @@ class Room : public JobQueue {
 public:
     Room(JobSystem& jobs, std::string name, const RoomOptions& options);
 
+    // Rooms in different phases tick at different moments of the period, and the first few are furthest apart.
+    static constexpr std::size_t kPhases = 16;
+
     // Any thread, once each. Jobs posted before Close still run.
-    void Open();
+    void Open(std::size_t phase = 0);
     void Close();
 
 protected:
@@ -33,12 +36,13 @@ protected:
     World& GetWorld() { return scene_.GetWorld(); }
     Schedule& Systems() { return scene_.Systems(); }
 
-    // Follows each tick of the scene.
+    // Before and after each tick of the scene.
+    virtual void BeginTick() {}
     virtual void SendUpdates() = 0;
-
-private:
     void Tick();
 
+private:
+    const Clock& clock_;
     const Duration tickPeriod_;
     Counter& ticks_;
     JobWorkers workers_;

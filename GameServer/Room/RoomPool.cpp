@@ -21,7 +21,7 @@ std::shared_ptr<Seat> RoomPool::Reserve(RoomNumber preferred, std::span<const Ro
     if (chosen == rooms_.end()) {
         const RoomNumber number = ++lastNumber_;
         chosen = rooms_.emplace(number, OpenRoom{factory_(number)}).first;
-        chosen->second.room->Open();
+        chosen->second.room->Open(number - 1);
         env_.log.Info("room {} opened", chosen->second.room->Name());
     }
     ++chosen->second.seatsTaken;

@@ -46,6 +46,23 @@ std::FILE* OpenNew(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::filesystem::path ProgramFolder() {
+#ifdef _WIN32
+    std::wstring path(32'768, L'\0');
+    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return std::filesystem::path(path).parent_path();
+#else
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+#endif
+}
+
+void CreateFolder(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) throw Error(fmt::format("cannot create the folder {}: {}", PathToUtf8(folder), error.message()));
+}
+
 std::filesystem::path PathFromUtf8(std::string_view text) {
     return std::u8string(text.begin(), text.end());
 }

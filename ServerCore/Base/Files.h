@@ -21,6 +21,12 @@ std::string PathToUtf8(const std::filesystem::path& path);
 // main's arguments without the program's name.
 std::vector<std::string> Utf8Arguments(int argc, char** argv);
 
+// The folder of the running program.
+std::filesystem::path ProgramFolder();
+
+// With its parents, unless it exists. Throws Error.
+void CreateFolder(const std::filesystem::path& folder);
+
 // Throws Error, also for a file over the limit.
 std::string ReadWholeFile(const std::string& utf8Path, std::size_t maxBytes);
 

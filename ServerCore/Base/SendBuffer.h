@@ -29,6 +29,16 @@ public:
         return Create(bytes.size(), [bytes](MutableBytes out) { std::copy(bytes.begin(), bytes.end(), out.begin()); });
     }
 
+    // One after another in one buffer: a write costs more for every piece.
+    static SendBuffer Join(std::span<const SendBuffer> pieces) {
+        std::size_t totalBytes = 0;
+        for (const SendBuffer& piece : pieces) totalBytes += piece.Size();
+        return Create(totalBytes, [pieces](MutableBytes joined) {
+            auto out = joined.begin();
+            for (const SendBuffer& piece : pieces) out = std::copy(piece.Bytes().begin(), piece.Bytes().end(), out);
+        });
+    }
+
     SendBuffer(const SendBuffer& other) noexcept : block_(other.block_) {
         if (block_) block_->owners.fetch_add(1, std::memory_order_relaxed);
     }

@@ -83,4 +83,12 @@ std::string EscapeControls(std::string_view text) {
     return line;
 }
 
+std::string FitUtf8(std::string_view text, std::size_t maxBytes) {
+    std::string fitted = IsUtf8(text) ? std::string(text) : EscapeControls(text);
+    if (fitted.size() <= maxBytes) return fitted;
+    while (maxBytes > 0 && (static_cast<unsigned char>(fitted[maxBytes]) & 0xC0) == 0x80) --maxBytes;
+    fitted.resize(maxBytes);
+    return fitted;
+}
+
 }  // namespace tickroom

@@ -16,4 +16,7 @@ std::size_t CountCharacters(std::string_view text);
 // UTF-8 become \n, \t, \r, \uNNNN or \xNN.
 std::string EscapeControls(std::string_view text);
 
+// Valid UTF-8 of at most so many bytes, for a packet. Text that was not valid is escaped first.
+std::string FitUtf8(std::string_view text, std::size_t maxBytes);
+
 }  // namespace tickroom

@@ -13,12 +13,13 @@ public:
     TokenBucket(double perSecond, double burst, TimePoint now)
         : perSecond_(perSecond), burst_(burst), tokens_(burst), filledAt_(now) {}
 
-    bool TryTake(TimePoint now) {
+    // More than one may overdraw it, so that nothing is too large ever to pass.
+    bool TryTake(TimePoint now, double amount = 1) {
         if (perSecond_ == 0) return true;
         tokens_ = std::min(burst_, tokens_ + ToSeconds(now - filledAt_) * perSecond_);
         filledAt_ = now;
         if (tokens_ < 1) return false;
-        tokens_ -= 1;
+        tokens_ -= amount;
         return true;
     }
 

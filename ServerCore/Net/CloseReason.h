@@ -8,6 +8,7 @@ namespace tickroom {
 enum class CloseReason {
     Requested,        // our side had nothing more to say
     Kicked,           // the game sent the peer away
+    Refused,          // the game would not have the peer, and told it why
     Shutdown,         // the network is stopping
     PeerClosed,       // the peer finished in good order
     ConnectionLost,   // a reset or another socket error
@@ -27,6 +28,7 @@ constexpr std::string_view ToString(CloseReason reason) {
     switch (reason) {
         case CloseReason::Requested: return "requested";
         case CloseReason::Kicked: return "kicked";
+        case CloseReason::Refused: return "refused";
         case CloseReason::Shutdown: return "shutdown";
         case CloseReason::PeerClosed: return "peer_closed";
         case CloseReason::ConnectionLost: return "connection_lost";

@@ -15,6 +15,13 @@ void Bot::RecordAnswer(TimePoint due) {
     if (due >= tally.windowStart && due < tally.windowEnd) tally.latency.Record(Now() - due);
 }
 
+void Bot::CountSnapshot(std::size_t thingsInView) {
+    Tally& tally = context_.tally;
+    if (const TimePoint now = Now(); now < tally.windowStart || now >= tally.windowEnd) return;
+    ++tally.snapshots;
+    tally.thingsInView += thingsInView;
+}
+
 void Bot::RecordError(std::string_view what) {
     ++context_.tally.errors[std::string(what)];
 }

@@ -11,6 +11,7 @@ struct BotContext {
     const Clock& clock;
     Tally& tally;
     std::size_t index;  // also the seed, so a run can be repeated
+    std::size_t clients;
 };
 
 // One simulated player. Everything it does happens on its swarm's thread.
@@ -37,6 +38,7 @@ protected:
     // Measured from when the request was due, not from when it left, so a stall on either side shows.
     void RecordAnswer(TimePoint due);
     void CountPacket() { ++context_.tally.packetsReceived; }
+    void CountSnapshot(std::size_t thingsInView);
     void RecordError(std::string_view what);
     void Fail(std::string_view what);
     void Finish();

@@ -19,6 +19,9 @@ std::string Report::ToText() const {
         text += fmt::format("received   {:.0f} bytes and {:.0f} packets a second for each client\n", bytesInPerClientS,
                             packetsInPerClientS);
     }
+    if (tally.snapshots > 0)
+        text += fmt::format("snapshots  {:.1f} a second, with {:.0f} things in view\n", snapshotsPerClientS,
+                            ThingsInView());
     text += fmt::format("errors     {}\n", tally.ErrorCount());
     for (const auto& [what, times] : tally.errors) text += fmt::format("  {} x {}\n", times, EscapeControls(what));
     return text;
@@ -44,6 +47,8 @@ std::string Report::ToJson() const {
         {"latency_samples", latency.Count()},
         {"bytes_in_per_client_s", bytesInPerClientS},
         {"packets_in_per_client_s", packetsInPerClientS},
+        {"snapshots_per_client_s", snapshotsPerClientS},
+        {"things_in_view", ThingsInView()},
     };
     return report.dump(2) + "\n";
 }

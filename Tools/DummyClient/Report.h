@@ -16,8 +16,13 @@ struct Report {
     bool completed = false;  // the whole duration was measured
     double bytesInPerClientS = 0;
     double packetsInPerClientS = 0;
+    double snapshotsPerClientS = 0;
     Tally tally;
 
+    double ThingsInView() const {
+        return static_cast<double>(tally.thingsInView) /
+               static_cast<double>(std::max<std::uint64_t>(tally.snapshots, 1));
+    }
     bool Passed() const { return completed && tally.errors.empty() && clientsConnected == clients; }
 
     std::string ToText() const;

@@ -19,7 +19,7 @@ Swarm::Swarm(Network& network, const SwarmOptions& options, BotFactory makeBot)
     ServiceLimits limits = ServiceLimits::ForClients();
     limits.maxConnections = options.clients;
     const auto addBot = [this, make = std::move(makeBot)] {
-        return bots_.emplace_back(make({env_.clock, tally_, bots_.size()}));
+        return bots_.emplace_back(make({env_.clock, tally_, bots_.size(), options_.clients}));
     };
     service_ = ClientService::Create(network, addBot, limits);
 }
@@ -111,6 +111,7 @@ Report Swarm::MakeReport() const {
             .completed = completed_,
             .bytesInPerClientS = perClientSecond(windowBytes_),
             .packetsInPerClientS = perClientSecond(windowPackets_),
+            .snapshotsPerClientS = perClientSecond(tally_.snapshots),
             .tally = tally_};
 }
 

@@ -18,6 +18,8 @@ struct Tally {
     TimePoint windowStart = TimePoint::max();
     TimePoint windowEnd = TimePoint::max();
     LatencyHistogram latency;
+    std::uint64_t snapshots = 0;
+    std::uint64_t thingsInView = 0;  // Summed over those snapshots.
 
     std::uint64_t ErrorCount() const {
         std::uint64_t count = 0;

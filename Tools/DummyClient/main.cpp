@@ -12,7 +12,7 @@
 #include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Process.h"
 #include "ServerCore/Base/Text.h"
-#include "Tools/DummyClient/ClassicBot.h"
+#include "Tools/DummyClient/Scenarios.h"
 #include "Tools/DummyClient/Swarm.h"
 
 namespace tickroom {
@@ -45,7 +45,7 @@ std::optional<Arguments> Parse(const std::vector<std::string>& words) {
         ->check(CLI::Range(0.0, 1e6));
     app.add_option("--ramp-rate", arguments.connectsPerSecond, "Connections a second during the ramp-up")
         ->check(CLI::Range(0.1, 1e6));
-    app.add_option("--scenario", arguments.scenario, "What the players do")->check(CLI::IsMember({"classic"}));
+    app.add_option("--scenario", arguments.scenario, "What the players do")->check(CLI::IsMember(BuiltInScenarios()));
     app.add_option("--backend", arguments.backend, "This program's own I/O back end")
         ->check(CLI::IsMember(std::vector<std::string>(kBackendNames.begin(), kBackendNames.end())));
     app.add_option("--json", arguments.jsonPath, "Also write the summary to this file")->type_name("FILE");
@@ -111,7 +111,7 @@ bool Run(const Arguments& arguments) {
                  .clients = clients,
                  .connectsPerSecond = arguments.connectsPerSecond,
                  .duration = FromSeconds(arguments.seconds)},
-                [](const BotContext& context) { return std::make_shared<ClassicBot>(context); });
+                BuiltInScenarios().at(arguments.scenario));
     RunToEnd(swarm, clock, stopSignal, arguments.seconds);
 
     const Report report = swarm.MakeReport();

@@ -1,0 +1,106 @@
+#include "GameServer/Game/Hero.h"
+
+#include "GameServer/Game/Combat.h"
+#include "GameServer/Scene/Animator.h"
+#include "GameServer/Scene/PlayerInput.h"
+
+namespace sample {
+namespace {
+
+constexpr std::uint8_t kStateVersion = 1;
+
+// The room moves the Character; this does the rest.
+class Hero : public Script {
+public:
+    void Awake() override { home_ = Object().Position(); }
+
+    void Update() override {
+        const PlayerInput input = *Get<const PlayerInput>();
+        if (const bool isRunning = input.move != Vec2{}; std::exchange(wasRunning_, isRunning) != isRunning) {
+            Get<Animator>()->SetFlag("running", isRunning);
+        }
+        if (IsUsed(input, FireballButton, fireballReadyAt_, 300ms)) ThrowFireball(Object(), input.aimDegrees);
+        if (IsUsed(input, BeamButton, beamReadyAt_, 1500ms)) FireBeam(Object(), input.aimDegrees);
+    }
+
+    void Revive() {
+        Get<Health>()->points = Get<Health>()->most;
+        Object().SetPosition(home_);
+        Get<Character>().SetEnabled(true);
+        Get<CircleCollider>().SetEnabled(true);
+        Get<Animator>()->Play("Idle");
+    }
+
+    void Save(SaveWriter& out) const override { out.Write(home_, wasRunning_, fireballReadyAt_, beamReadyAt_); }
+    void Load(SaveReader& in) override { in.Read(home_, wasRunning_, fireballReadyAt_, beamReadyAt_); }
+
+private:
+    bool IsUsed(const PlayerInput& input, Button button, Duration& readyAt, Duration cooldown) const {
+        if (!(input.IsHeld(button) || input.WasPressed(button)) || Time().elapsed < readyAt || !IsAlive(Object()))
+            return false;
+        readyAt = Time().elapsed + cooldown;
+        return true;
+    }
+
+    Vec2 home_;
+    bool wasRunning_ = false;
+    Duration fireballReadyAt_{};
+    Duration beamReadyAt_{};
+};
+
+void Die(GameObject hero) {
+    hero.Get<Character>().SetEnabled(false);
+    hero.Get<CircleCollider>().SetEnabled(false);
+    hero.Invoke("Hero.Revive", 3s);
+}
+
+}  // namespace
+
+GameObject SpawnHero(Scene& scene, const PlayerInfo& player, Vec2 position) {
+    Health health;
+    Purse purse;
+    if (SaveReader in(AsBytes(player.state)); !in.AtEnd()) {
+        if (in.Read<std::uint8_t>() > kStateVersion) throw Error("this hero was saved by a newer version of the game");
+        in.Read(health.points, purse.coins);
+    }
+    if (health.points <= 0) health.points = health.most;
+
+    const GameObject hero = scene.Instantiate("Hero", position);
+    hero.Add(health);
+    hero.Add(purse);
+    return hero;
+}
+
+std::string SaveHero(GameObject hero) {
+    SaveWriter out;
+    out.Write(kStateVersion, hero.Get<const Health>()->points, hero.Get<const Purse>()->coins);
+    return std::string(AsText(out.Bytes()));
+}
+
+void AddHeroes(GameDefinition& game) {
+    game.Scenes().Types().AddComponent<Purse>("Purse", &Purse::coins);
+    game.Replication().AddComponent<Purse>("Purse", {{"coins", &Purse::coins}});
+    game.Scenes().AddScript<Hero>("Hero");
+    game.Scenes().AddFunction("Hero.Revive", &Hero::Revive);
+
+    const AnimatorController& looks =
+        game.Scenes()
+            .AddAnimator("Hero")
+            .AddParameter("running")
+            .AddState({"Idle", game.Resources().LoadClip("clips/hero-idle.json")})
+            .AddState({"Run", game.Resources().LoadClip("clips/hero-run.json")})
+            .AddState({.name = "Dead", .clip = game.Resources().LoadClip("clips/hero-dead.json"), .onEnter = Die})
+            .AddTransition({"Idle", "Run", {{"running"}}})
+            .AddTransition({"Run", "Idle", {{"running", AnimatorCondition::Test::IsClear}}});
+
+    game.Scenes().AddPrefab("Hero", [&looks](GameObject hero) {
+        hero.Add(Networked{"Hero"});
+        hero.Add(Character{.speed = 500, .radius = 30});
+        hero.Add(CircleCollider{.radius = 30, .layer = Heroes, .mask = MaskOf(Heroes, Monsters, Pickups)});
+        hero.Add(Rigidbody{.isKinematic = true});
+        hero.Add(Animator(looks));
+        hero.AddScript<Hero>();
+    });
+}
+
+}  // namespace sample

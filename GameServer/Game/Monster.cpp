@@ -1,0 +1,130 @@
+#include "GameServer/Game/Combat.h"
+#include "GameServer/Replication/Rewind.h"
+#include "GameServer/Scene/Animator.h"
+
+namespace sample {
+namespace {
+
+constexpr float kSight = 450;
+constexpr float kReach = 95;
+constexpr float kPatrolRange = 400;
+constexpr float kPatrolSpeed = 110;
+constexpr float kChaseSpeed = 290;
+constexpr int kBiteDamage = 15;
+constexpr float kNoPrey = 1e6F;
+
+// Its Animator is its mind: the states call these functions, and change on the distance to its prey.
+class Monster : public Script {
+public:
+    void Start() override {
+        home_ = Object().Position();
+        // At its own moment, so that a crowd does not all look in one tick.
+        InvokeRepeating("Monster.LookAround", 1ms * GetScene().GetRandom().Between(0, 500), 500ms);
+    }
+
+    void LookAround() {
+        if (!IsAlive(Object())) return;
+        const Vec2 here = Object().Position();
+        float nearest = kNoPrey;
+        prey_ = {};
+        for (const SceneHit& hit : GetScene().Overlap(Shape::Circle(here, kSight), {MaskOf(Heroes)})) {
+            const Vec2 way = hit.object.Position() - here;
+            if (Length(way) >= nearest || GetScene().Raycast(here, way, Length(way), {MaskOf(Walls)})) continue;
+            nearest = Length(way);
+            prey_ = hit.object.Id();
+        }
+        Get<Animator>()->Set("distance", nearest);
+        if (!prey_) Wander();
+    }
+
+    void Wander() {
+        Random& random = GetScene().GetRandom();
+        const Vec2 toHome = home_ - Object().Position();
+        if (Length(toHome) > kPatrolRange) {
+            Walk(toHome, kPatrolSpeed);
+        } else if (random.Chance(0.25F) || Length(Get<const Rigidbody>()->velocity) < kPatrolSpeed / 2) {
+            Walk(random.Direction(), kPatrolSpeed);
+        }
+    }
+
+    void Pursue(float speed) {
+        const GameObject prey = GetScene().ObjectOf(prey_);
+        const bool isThere = IsAlive(prey);
+        const Vec2 way = isThere ? prey.Position() - Object().Position() : Vec2{};
+        Get<Animator>()->Set("distance", isThere ? Length(way) : kNoPrey);
+        Walk(way, speed);
+    }
+
+    void OnAnimationEvent(std::string_view name) override {
+        if (name == "Bite" && Get<Animator>()->Get("distance") < 1.5F * kReach)
+            Hurt(GetScene().ObjectOf(prey_), kBiteDamage);
+    }
+
+    void Die() {
+        Walk({}, 0);
+        Get<CircleCollider>().SetEnabled(false);
+        GetScene().Instantiate("Loot", Object().Position());
+        Invoke("Monster.Revive", 8s);
+    }
+
+    void Revive() {
+        Get<Health>()->points = Get<Health>()->most;
+        Object().SetPosition(home_);
+        Get<CircleCollider>().SetEnabled(true);
+        Get<Animator>()->Play("Patrol");
+    }
+
+    void Save(SaveWriter& out) const override { out.Write(home_, prey_); }
+    void Load(SaveReader& in) override { in.Read(home_, prey_); }
+
+private:
+    void Walk(Vec2 way, float speed) const {
+        Get<Rigidbody>()->velocity = Normalized(way) * speed;
+        if (way != Vec2{}) Get<Transform>()->rotationDegrees = DegreesOf(way);
+    }
+
+    Vec2 home_;
+    Entity prey_;
+};
+
+}  // namespace
+
+void AddMonsters(GameDefinition& game) {
+    game.Scenes().AddScript<Monster>("Monster");
+    game.Scenes().AddFunction("Monster.LookAround", &Monster::LookAround);
+    game.Scenes().AddFunction("Monster.Revive", &Monster::Revive);
+
+    using Test = AnimatorCondition::Test;
+    const auto clip = [&](const std::string& name) {
+        return game.Resources().LoadClip("clips/slime-" + name + ".json");
+    };
+    const AnimatorController& mind =
+        game.Scenes()
+            .AddAnimator("Monster")
+            .AddParameter("distance", kNoPrey)
+            .AddState({.name = "Patrol", .clip = clip("patrol")})
+            .AddState({.name = "Chase",
+                       .clip = clip("chase"),
+                       .onUpdate = [](GameObject it) { it.Get<Monster>()->Pursue(kChaseSpeed); }})
+            .AddState({.name = "Attack",
+                       .clip = clip("attack"),
+                       .onUpdate = [](GameObject it) { it.Get<Monster>()->Pursue(0); }})
+            .AddState(
+                {.name = "Dead", .clip = clip("dead"), .onEnter = [](GameObject it) { it.Get<Monster>()->Die(); }})
+            .AddTransition({"Patrol", "Chase", {{"distance", Test::Below, kNoPrey}}})
+            .AddTransition({"Chase", "Patrol", {{"distance", Test::Equals, kNoPrey}}})
+            .AddTransition({"Chase", "Attack", {{"distance", Test::Below, kReach}}})
+            .AddTransition({.from = "Attack", .to = "Chase", .afterClip = true});
+
+    game.Scenes().AddPrefab("Monster", [&mind](GameObject monster) {
+        monster.Add(Networked{"Monster"});
+        monster.Add(Health{60, 60});
+        monster.Add(CircleCollider{.radius = 34, .layer = Monsters});
+        monster.Add<Rigidbody>();
+        monster.Add<Rewindable>();
+        monster.Add(Animator(mind));
+        monster.AddScript<Monster>();
+    });
+}
+
+}  // namespace sample

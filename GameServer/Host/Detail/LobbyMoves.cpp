@@ -1,0 +1,144 @@
+// How the lobby takes a player from room to room. A player has one question open with one room at a time, and enters
+// the next only when the last has answered, so they are never in two.
+
+#include "GameServer/Host/Detail/Lobby.h"
+#include "GameServer/Room/Detail/PlayRoom.h"
+#include "Protocol/ServerPackets.h"
+
+namespace tickroom::detail {
+
+void Lobby::Join(const Link& link, std::uint32_t request, const RoomRequest& wanted) {
+    if (LobbyPlayer* player = Find(link)) Send(*player, {request, wanted, true});
+}
+
+void Lobby::Move(PlayerId id, const RoomRequest& wanted) {
+    if (LobbyPlayer* player = Find(id)) Send(*player, {0, wanted});
+}
+
+void Lobby::Leave(const Link& link) {
+    --link->waitingLeaves;
+    if (LobbyPlayer* player = Find(link)) SendOut(*player, {});
+}
+
+void Lobby::Send(LobbyPlayer& player, LobbyPlayer::Wish wish) {
+    if (player.wish) {
+        player.link->Send(packets::Refused(wish.request, Reason::Busy, "you are on the way to another room"));
+        return;
+    }
+    player.wish = std::move(wish);
+    Advance(player);
+}
+
+void Lobby::SendOut(LobbyPlayer& player, std::string text) {
+    const auto callOff = [&](std::uint32_t request) {
+        player.link->Send(packets::Refused(request, Reason::Denied, "you left before you got there"));
+    };
+    if (player.next && player.next->room) {
+        callOff(player.next->request);
+        Release(player, player.next->room);
+    }
+    if (player.wish) callOff(std::exchange(player.wish, {})->request);
+    player.next = {nullptr, 0, std::move(text)};
+    Advance(player);
+}
+
+// Takes the next step, unless the player is waiting. It may end the player.
+void Lobby::Advance(LobbyPlayer& player) {
+    if (player.awaitsRoom) return;
+    if (!player.room && (player.isGone || !player.next || !player.next->room)) {
+        Release(player, player.formerRoom);
+        if (std::optional<LobbyPlayer::Errand> errand = std::exchange(player.next, {})) {
+            Release(player, errand->room);
+            player.link->Send(packets::Left(errand->text));
+        }
+    }
+    if (player.wish && !player.next && !player.isGone) Grant(player);
+
+    if (player.room && (player.next || player.isGone)) {
+        player.awaitsRoom = true;
+        player.room->room->DoEssential(&PlayRoom::Leave, player.info.id);
+    } else if (player.next) {
+        const LobbyPlayer::Errand errand = *std::exchange(player.next, {});
+        Enter(player, *errand.room, errand.request);
+    } else if (player.isGone) {
+        idsByName_.erase(player.info.name);
+        players_.erase(PlayerId{player.info.id});
+    }
+}
+
+void Lobby::Grant(LobbyPlayer& player) {
+    const LobbyPlayer::Wish wish = *std::exchange(player.wish, {});
+    try {
+        player.next = {&matchmaker_.Seat(player.info.id, wish.wanted, wish.isFromClient), wish.request};
+    } catch (const Refusal& refusal) {
+        env_.counters["joins.refused"].Add();
+        player.link->Send(packets::Refused(wish.request, refusal.reason, refusal.what()));
+    }
+}
+
+void Lobby::Enter(LobbyPlayer& player, Listing& listing, std::uint32_t request) {
+    player.room = &listing;
+    player.request = request;
+    player.awaitsRoom = true;
+    listing.room->DoEssential(&PlayRoom::Join, PlayRoom::Entrant{player.info, player.link, request, listing.Info()});
+}
+
+void Lobby::Release(LobbyPlayer& player, Listing*& seat) {
+    if (seat) matchmaker_.Release(*std::exchange(seat, nullptr), player.info.id);
+}
+
+void Lobby::Report(RoomReport report) {
+    DoEssential(&Lobby::Hear, std::move(report));
+}
+
+void Lobby::Hear(RoomReport report) {
+    Listing* listing = matchmaker_.Find(report.room);
+    if (!listing) return;
+    if (const auto* lock = std::get_if<LockRoom>(&report.what)) listing->isLocked = lock->isLocked;
+    if (const auto* close = std::get_if<tickroom::CloseRoom>(&report.what)) Evacuate(*listing, close->reason);
+
+    LobbyPlayer* player = Find(report.player);
+    if (!player || player->room != listing) return;
+    if (const auto* entered = std::get_if<RoomReport::Entered>(&report.what)) {
+        OnEntered(*player, entered->refusal);
+    } else if (auto* left = std::get_if<RoomReport::Left>(&report.what)) {
+        OnLeft(*player, std::move(left->state));
+    } else if (const auto* kick = std::get_if<KickPlayer>(&report.what)) {
+        Kick(report.player, kick->reason);
+    } else if (const auto* move = std::get_if<MovePlayer>(&report.what); move && !player->awaitsRoom) {
+        Send(*player, {0, move->to});
+    }
+}
+
+void Lobby::OnEntered(LobbyPlayer& player, const std::optional<std::string>& refusal) {
+    player.awaitsRoom = false;
+    if (!refusal) {
+        Release(player, player.formerRoom);
+    } else {
+        player.link->Send(packets::Refused(player.request, Reason::Denied, *refusal));
+        Release(player, player.room);
+        if (!player.next && player.formerRoom) player.next = {std::exchange(player.formerRoom, nullptr)};
+        // The way back was refused too.
+        if (!player.next && player.request == 0) player.next = {nullptr, 0, *refusal};
+    }
+    Advance(player);
+}
+
+void Lobby::OnLeft(LobbyPlayer& player, std::string state) {
+    player.awaitsRoom = false;
+    player.info.state = std::move(state);
+    player.formerRoom = std::exchange(player.room, nullptr);
+    Advance(player);
+}
+
+// Those who are still on their way are refused by the room itself.
+void Lobby::Evacuate(Listing& listing, const std::string& reason) {
+    listing.isClosing = true;
+    for (const PlayerId id : listing.seated) {
+        LobbyPlayer& player = players_.at(id);
+        if (player.room == &listing && !player.awaitsRoom)
+            SendOut(player, reason.empty() ? "the room has closed" : reason);
+    }
+}
+
+}  // namespace tickroom::detail

@@ -1,0 +1,55 @@
+#include "GameServer/Host/Detail/ReplayFiles.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "ServerCore/Base/Files.h"
+
+namespace tickroom::detail {
+
+struct ReplayFiles::File {
+    std::filesystem::path path;
+    std::atomic<bool> hasFailed = false;
+};
+
+ReplayFiles::ReplayFiles(const Environment& env, std::filesystem::path folder)
+    : env_(env),
+      folder_(std::move(folder)),
+      disk_(env, {.workers = 1}),
+      queue_(std::make_shared<JobQueue>(disk_, "replays")) {
+    CreateFolder(folder_);
+}
+
+ReplaySink ReplayFiles::Create(std::string_view room) {
+    std::string name = fmt::format("{:%Y%m%d-%H%M%S}-{}",
+                                   fmt::gmtime(std::chrono::system_clock::to_time_t(env_.clock.WallNow())), room);
+    std::ranges::replace_if(
+        name, [](char letter) { return std::string_view("/\\:*?\"<>|").find(letter) != std::string_view::npos; }, '_');
+    const auto file = std::make_shared<File>();
+    file->path = folder_ / PathFromUtf8(name + ".replay");
+    return [this, file](std::vector<std::byte> bytes) {
+        if (waitingBytes_ + bytes.size() > kMaxWaitingBytes) GiveUp(*file, "the disk is too slow");
+        if (file->hasFailed) return false;
+        waitingBytes_ += bytes.size();
+        queue_->DoEssential([this, file, block = std::move(bytes)] { Write(*file, block); });
+        return true;
+    };
+}
+
+// It opens the file for each block, so that thousands of rooms do not take the players' descriptors.
+void ReplayFiles::Write(File& file, ConstBytes bytes) {
+    waitingBytes_ -= bytes.size();
+    if (file.hasFailed) return;
+    std::ofstream out(file.path, std::ios::binary | std::ios::app);
+    if (!(out << AsText(bytes) << std::flush)) GiveUp(file, std::generic_category().message(errno));
+}
+
+void ReplayFiles::GiveUp(File& file, std::string_view why) {
+    if (file.hasFailed.exchange(true)) return;
+    env_.counters["replays.abandoned"].Add();
+    env_.log.Error("the recording {} ends here: {}", PathToUtf8(file.path), why);
+}
+
+}  // namespace tickroom::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "GameServer/Host/GameSession.h"
+#include "GameServer/Room/Detail/PlayerLink.h"
+
+namespace tickroom::detail {
+
+// The session holds this through its Player, until it disconnects; that ends the cycle. Any thread.
+class SessionLink final : public PlayerLink {
+public:
+    static constexpr int kMaxWaitingLeaves = 64;
+
+    explicit SessionLink(GameSession& session)
+        : session_(std::static_pointer_cast<GameSession>(session.shared_from_this())) {}
+
+    void Enqueue(std::span<const SendBuffer> buffers) override { session_->Enqueue(buffers); }
+    void Flush() override { session_->Flush(); }
+    std::size_t QueuedBytes() const override { return session_->QueuedBytes(); }
+    void Close(Reason reason, std::string_view text) override { session_->Dismiss(reason, text); }
+    GameSession& GetSession() const { return *session_; }
+
+    // The lobby sets it with the welcome.
+    std::atomic<PlayerId> player = 0;
+    std::atomic<int> waitingLeaves = 0;
+
+private:
+    const std::shared_ptr<GameSession> session_;
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,98 @@
+// The handlers of Protocol/Tickroom.proto. They run on an I/O thread, and pass requests on to the lobby.
+
+#include "EngineServerHandler.h"
+#include "GameServer/Host/Detail/Lobby.h"
+#include "GameServer/Host/Player.h"
+#include "GameServer/Host/Server.h"
+#include "Protocol/ServerPackets.h"
+#include "Protocol/WireConversions.h"
+#include "ServerCore/Base/Text.h"
+
+namespace tickroom {
+namespace {
+
+using detail::Lobby;
+
+template <typename... Arguments>
+void AskLobby(GameSession& session, std::uint32_t request, Arguments&&... arguments) {
+    if (session.GetServer().GetLobby().DoAsync(std::forward<Arguments>(arguments)...)) return;
+    session.Send(packets::Refused(request, Reason::Busy, "the server is too busy"));
+}
+
+}  // namespace
+
+void detail::AddEnginePackets(Server& server) {
+    server.AddSessionPart<Player>();
+    server.AddPackets<EngineServerHandler>();
+}
+
+void EngineServerHandler::Handle_C_HELLO(Session& session, const wire::C_HELLO& packet) {
+    Player& player = session.Get<Player>();
+    const std::string& wanted = session.GetServer().Game().clientVersion;
+    session.UseEnginePackets();
+    if (player.link_) {
+        session.Dismiss(Reason::BadRequest, "a second hello");
+    } else if (packet.protocol_version() != kProtocolVersion) {
+        session.Dismiss(Reason::VersionMismatch, fmt::format("the client speaks protocol version {}, and the server {}",
+                                                             packet.protocol_version(), kProtocolVersion));
+    } else if (!wanted.empty() && packet.game_version() != wanted) {
+        session.Dismiss(Reason::VersionMismatch,
+                        fmt::format("the client has version '{}' of the game, and the server needs '{}'",
+                                    FitUtf8(packet.game_version(), 64), wanted));
+    } else {
+        player.link_ = std::make_shared<detail::SessionLink>(session);
+        session.GetServer().GetLobby().DoEssential(&Lobby::Connect, player.link_, packet.name());
+    }
+}
+
+void EngineServerHandler::Handle_C_PING(Session& session, const wire::C_PING& packet) {
+    const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
+    session.Send(packets::Pong(packet.client_time_us(), session.GetServer().Env().clock.WallNow(),
+                               link ? link->tickCost.load() : Duration()));
+}
+
+void EngineServerHandler::Handle_C_LIST_ROOMS(Session& session, const wire::C_LIST_ROOMS& packet) {
+    Player& player = session.Get<Player>();
+    if (!player.Admit(packet.request(), player.requestBudget_)) return;
+    AskLobby(session, packet.request(), &Lobby::ListRooms, player.link_, packet.request(), packet.type(),
+             Options(packet.filter().begin(), packet.filter().end()));
+}
+
+void EngineServerHandler::Handle_C_JOIN(Session& session, const wire::C_JOIN& packet) {
+    Player& player = session.Get<Player>();
+    if (!player.Admit(packet.request(), player.requestBudget_)) return;
+    AskLobby(session, packet.request(), &Lobby::Join, player.link_, packet.request(), FromWire(packet));
+}
+
+void EngineServerHandler::Handle_C_LEAVE(Session& session, const wire::C_LEAVE& /*packet*/) {
+    // A leave is never refused. Beyond those that could each follow a join, more of them would change nothing.
+    const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
+    if (link && ++link->waitingLeaves <= detail::SessionLink::kMaxWaitingLeaves) {
+        session.GetServer().GetLobby().DoEssential(&Lobby::Leave, link);
+    } else if (link) {
+        --link->waitingLeaves;
+    }
+}
+
+void EngineServerHandler::Handle_C_INPUT(Session& session, const wire::C_INPUT& packet) {
+    const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
+    if (link && !link->Post(FromWire(packet))) session.GetServer().Env().counters["inputs.dropped"].Add();
+}
+
+void EngineServerHandler::Handle_C_CHAT(Session& session, const wire::C_CHAT& packet) {
+    Player& player = session.Get<Player>();
+    if (packet.text().empty() || !player.Admit(0, player.chatBudget_)) return;
+    const std::size_t maxCharacters = session.GetServer().Config().chat.maxCharacters;
+    if (CountCharacters(packet.text()) > maxCharacters) {
+        session.GetServer().Env().counters["chat.too_long"].Add();
+        session.Send(
+            packets::Refused(0, Reason::BadRequest, fmt::format("a line has at most {} characters", maxCharacters)));
+        return;
+    }
+    AskLobby(
+        session, 0, &Lobby::Chat, player.link_,
+        ChatLine{
+            .scope = static_cast<ChatScope>(packet.scope()), .text = EscapeControls(packet.text()), .to = packet.to()});
+}
+
+}  // namespace tickroom

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "GameServer/Host/SessionPart.h"
+#include "Protocol/Messages.h"
+#include "ServerCore/Base/TokenBucket.h"
+
+namespace tickroom {
+
+class GameSession;
+
+namespace detail {
+class SessionLink;
+}
+
+// The player behind a connection that opened with a hello. Any handler reaches it with session.Get<Player>().
+class Player final : public SessionPart {
+public:
+    explicit Player(GameSession& session);
+    ~Player() override;
+
+    // 0 until the welcome.
+    PlayerId Id() const;
+
+    // Hands a Protobuf message to RoomType::OnMessage of the player's room, before its next tick; a replay has it too.
+    // False if the player is not logged in or has 256 KiB waiting. Outside a room it comes to nothing.
+    template <typename Message>
+    bool PostToRoom(const Message& message) {
+        return PostToRoom(message.GetTypeName(), message.SerializeAsString());
+    }
+
+private:
+    friend class EngineServerHandler;
+
+    bool PostToRoom(std::string type, std::string bytes);
+    // False, with the client told, if it is not logged in or is asking too fast.
+    bool Admit(std::uint32_t request, TokenBucket& budget);
+
+    GameSession& session_;
+    std::shared_ptr<detail::SessionLink> link_;  // Null until the hello.
+    TokenBucket requestBudget_;
+    TokenBucket chatBudget_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "GameServer/Replication/ClientLink.h"
+#include "GameServer/Room/Detail/RoomMessages.h"
+
+namespace tickroom::detail {
+
+// One connection of a player. What the client sends waits here for the tick of whichever room the player is in, so an
+// input costs no job. Any thread.
+class PlayerLink : public ClientLink {
+public:
+    static constexpr std::size_t kMaxWaitingInputs = 64;
+    // The ticks without an input that a player may make up for afterwards.
+    static constexpr std::uint32_t kMaxCatchUpTicks = 10;
+    static constexpr std::size_t kMaxWaitingMessageBytes = std::size_t{256} * 1024;
+
+    virtual std::size_t QueuedBytes() const = 0;
+    virtual void Close(Reason reason, std::string_view text) = 0;
+    void Send(const SendBuffer& frames);
+
+    // One that is no later than the last is ignored. False if the oldest was dropped to make room.
+    bool Post(const Input& input);
+    // False, and dropped, if too many are waiting.
+    bool Post(GameMessage message);
+
+    // Once in each tick. Appends what is due, and returns the number of the last input that is done with.
+    std::uint32_t Take(PlayerId player, std::vector<SteerMessage>& steers, std::vector<GameMessage>& messages);
+    // What was meant for one room must not reach the next.
+    void DropWaiting();
+
+    std::atomic<Duration> tickCost{};
+
+private:
+    std::mutex mutex_;  // guards what follows
+    std::vector<Input> inputs_;
+    std::vector<GameMessage> messages_;
+    std::size_t messageBytes_ = 0;
+    std::uint32_t lastPosted_ = 0;
+    std::uint32_t credit_ = 0;
+    Input lastTaken_;
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <variant>
+
+#include "GameServer/Ecs/SaveReader.h"
+#include "GameServer/Room/Detail/RoomMessages.h"
+
+// A replay file, in the terms of SaveWriter.
+//
+//     u32 magic, u32 version
+//     blocks      u32 size, u64 HashBytes of the contents, the contents
+//
+// The first block is the header. Each further one is a run of entries: a u8 that is the index in ReplayEntry, then the
+// entry's fields. A block is written whole, so a file that was cut short ends with the last whole one.
+
+namespace tickroom::detail {
+
+inline constexpr std::uint32_t kReplayMagic = 0x50525254;  // "TRRP"
+inline constexpr std::uint32_t kReplayVersion = 1;
+
+struct ReplayHeader {
+    std::uint32_t engineVersion = 0;
+    std::string gameVersion;
+    RoomStart start;
+};
+
+struct TickEntry {};
+struct HashEntry {
+    std::uint64_t hash = 0;
+};
+using ReplayEntry = std::variant<TickEntry, HashEntry, JoinMessage, LeaveMessage, SteerMessage, GameMessage>;
+
+void WriteRoomStart(SaveWriter& out, const RoomStart& start);
+RoomStart ReadRoomStart(SaveReader& in);
+
+// Appends bytes to a room's file without waiting for the disk. False once it has given up.
+using ReplaySink = std::function<bool(std::vector<std::byte>)>;
+
+class ReplayWriter {
+public:
+    ReplayWriter(ReplaySink sink, const ReplayHeader& header);
+
+    void Add(const ReplayEntry& entry);
+    bool EndBlock();
+
+private:
+    ReplaySink sink_;
+    SaveWriter block_;
+};
+
+class ReplayReader {
+public:
+    static constexpr std::size_t kMaxBlockBytes = std::size_t{1} << 30;
+
+    // This and Next throw Error for a file that is no replay, is newer than this program, or is damaged.
+    explicit ReplayReader(std::istream& file);
+
+    const ReplayHeader& Header() const { return header_; }
+    std::optional<ReplayEntry> Next();
+    bool WasCutShort() const { return wasCutShort_; }
+
+private:
+    bool ReadBytes(std::size_t count);
+    bool ReadBlock();
+
+    std::istream& file_;
+    std::vector<std::byte> bytes_;
+    SaveReader block_{{}};
+    ReplayHeader header_;
+    bool wasCutShort_ = false;
+};
+
+}  // namespace tickroom::detail

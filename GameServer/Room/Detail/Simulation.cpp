@@ -1,0 +1,153 @@
+#include "GameServer/Room/Detail/Simulation.h"
+
+#include "GameServer/Scene/PlayerInput.h"
+#include "ServerCore/Base/Logger.h"
+
+namespace tickroom::detail {
+namespace {
+
+const RoomType& TypeOf(const GameDefinition& game, const RoomStart& start) {
+    if (const RoomType* type = game.FindRoomType(start.type)) return *type;
+    throw Error(fmt::format("this game has no room type '{}'", start.type));
+}
+
+}  // namespace
+
+RoomOptions Simulation::OptionsOf(const GameDefinition& game, const RoomStart& start) {
+    const RoomType& type = TypeOf(game, start);
+    return {start.tickPeriod, type.fixedStepsPerTick, start.seed, game.SharedScenes(), type.physics};
+}
+
+Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, const RoomStart& start)
+    : log_(log),
+      scene_(scene),
+      start_(start),
+      type_(TypeOf(game, start)),
+      context_{scene, start.options, game.Resources()},
+      tickSeconds_(static_cast<float>(ToSeconds(start.tickPeriod))),
+      movable_(scene.GetWorld()),
+      rewindable_(scene.GetWorld()) {
+    RefreshWalls();
+}
+
+template <typename Function>
+void Simulation::Logging(std::string_view what, const Player& player, Function function) {
+    try {
+        function();
+    } catch (...) {
+        log_.Error("{}-{}: {} for {} threw: {}", start_.type, start_.id, what, player.info.name,
+                   CurrentExceptionText());
+    }
+}
+
+void Simulation::Begin() {
+    if (type_.onCreate) type_.onCreate(context_);
+    RefreshWalls();
+}
+
+Entity Simulation::Apply(const JoinMessage& message) {
+    if (players_.contains(message.player.id)) throw Error("that player is in the room already");
+    const GameObject avatar = type_.onJoin(context_, message.player);
+    if (!avatar || avatar.Parent() || avatar.Get<Avatar>())
+        throw Error("onJoin must return a root object that is nobody's avatar");
+    avatar.KeepOnLoad();
+    if (!avatar.Get<PlayerInput>()) avatar.Add<PlayerInput>();
+    avatar.Add(Avatar{message.player.id, message.player.name});
+    players_[message.player.id] = {message.player, avatar};
+    return avatar.Id();
+}
+
+std::string Simulation::Apply(const LeaveMessage& message) {
+    auto leaver = players_.extract(message.player);
+    if (!leaver) return {};
+    Player& player = leaver.mapped();
+    if (type_.onLeave) Logging("onLeave", player, [&] { type_.onLeave(context_, player.info, player.avatar); });
+    Logging("saveState", player, [&] {
+        if (!type_.saveState || !player.avatar) return;
+        std::string state = type_.saveState(player.avatar);
+        if (state.size() > RoomType::kMaxStateBytes) throw Error("a player's state has more than 1 MiB");
+        player.info.state = std::move(state);
+    });
+    player.avatar.Destroy();
+    return std::move(player.info.state);
+}
+
+void Simulation::Apply(const SteerMessage& message) {
+    const auto found = players_.find(message.player);
+    if (found == players_.end()) return;
+    const GameObject avatar = found->second.avatar;
+    const Input& input = message.input;
+    const float aimDegrees = static_cast<float>(input.aim % (360 * Input::kAimPerDegree)) / Input::kAimPerDegree;
+    World& world = scene_.GetWorld();
+    if (auto* state = world.TryGet<PlayerInput>(avatar.Id())) {
+        state->Apply(Vec2{static_cast<float>(input.moveX), static_cast<float>(input.moveY)} / Input::kFullMove,
+                     aimDegrees, input.buttons);
+        state->lagTicks = LagTicksOf(input);
+    }
+    const Character* character = MovableCharacter(avatar.Id());
+    if (!character) return;
+    Logging("a step", found->second, [&] {
+        const Character paced{SpeedOf(*character), character->radius, character->blockedBy};
+        Transform& transform = *avatar.Get<Transform>();
+        transform.rotationDegrees = aimDegrees;
+        if (message.moves)
+            transform.position = walls_->Step(transform.position, paced, input.moveX, input.moveY, tickSeconds_);
+    });
+}
+
+void Simulation::Apply(const GameMessage& message) {
+    const auto found = players_.find(message.player);
+    const auto handler = type_.messages.find(message.type);
+    if (found == players_.end() || !found->second.avatar || handler == type_.messages.end()) return;
+    Logging(message.type, found->second, [&] { handler->second(found->second.avatar, message.bytes); });
+}
+
+void Simulation::EndTick() {
+    RefreshWalls();
+    rewindable_.Each([&](Entity entity, Rewindable& history) {
+        if (const GameObject object = scene_.ObjectOf(entity)) {
+            const Transform at = object.WorldTransform();
+            history.Remember(scene_.Time().tick, {at.position, at.rotationDegrees});
+        }
+    });
+}
+
+void Simulation::RefreshWalls() {
+    const PhysicsWorld& physics = scene_.Physics();
+    if (std::exchange(wallRevision_, physics.WallRevision()) == physics.WallRevision() && walls_) return;
+    std::vector<Wall> walls = physics.Walls();
+    // A body and its collider may each be in range, and together beyond it.
+    std::erase_if(walls, [](const Wall& wall) {
+        return std::max(std::abs(wall.shape.centre.x), std::abs(wall.shape.centre.y)) > kMaxCoordinate;
+    });
+    walls_ = std::make_shared<WalkMap>(std::move(walls), physics.Settings().contactSkin);
+}
+
+bool Simulation::ReadOwnState(Entity avatar, OwnState& own) const {
+    const auto* transform = scene_.GetWorld().TryGet<const Transform>(avatar);
+    if (!transform || !IsFinite(transform->position)) return false;
+    own = {.x = transform->position.x, .y = transform->position.y};
+    if (const Character* character = MovableCharacter(avatar)) {
+        own = {0, SpeedOf(*character), character->radius, character->blockedBy, own.x, own.y};
+    }
+    return true;
+}
+
+const Character* Simulation::MovableCharacter(Entity avatar) const {
+    return movable_.Contains(avatar) ? &scene_.GetWorld().Get<const Character>(avatar) : nullptr;
+}
+
+float Simulation::SpeedOf(const Character& character) const {
+    return scene_.Time().paused ? 0 : character.speed * scene_.Time().scale;
+}
+
+float Simulation::LagTicksOf(const Input& input) const {
+    if (input.viewTick == 0) return 0;
+    const double seen =
+        input.viewTick + static_cast<double>(input.viewFraction % Input::kViewFractions) / Input::kViewFractions;
+    const double most =
+        std::clamp<double>(ToSeconds(type_.maxRewind) / ToSeconds(start_.tickPeriod), 0, Rewindable::kTicks - 2);
+    return static_cast<float>(std::clamp(static_cast<double>(scene_.Time().tick) - seen, 0.0, most));
+}
+
+}  // namespace tickroom::detail

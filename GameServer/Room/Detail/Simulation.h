@@ -1,0 +1,65 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "GameServer/Replication/Rewind.h"
+#include "GameServer/Room/Detail/RoomMessages.h"
+#include "GameServer/Room/GameDefinition.h"
+#include "GameServer/Room/Room.h"
+
+namespace tickroom::detail {
+
+// Raised by any change to the engine that gives the same inputs another state.
+inline constexpr std::uint32_t kSimulationVersion = 1;
+
+// The part of a room that a replay repeats: it applies messages to a scene, and knows no client or clock.
+class Simulation {
+public:
+    // The scene is new, and made with OptionsOf. The type is the start's.
+    Simulation(Logger& log, Scene& scene, const GameDefinition& game, const RoomStart& start);
+    // Throws Error if the game has no such room type.
+    static RoomOptions OptionsOf(const GameDefinition& game, const RoomStart& start);
+
+    // These two throw what the game's code threw.
+    void Begin();
+    Entity Apply(const JoinMessage& message);
+    // Returns the player's state.
+    std::string Apply(const LeaveMessage& message);
+    void Apply(const SteerMessage& message);
+    void Apply(const GameMessage& message);
+    // After each tick of the scene.
+    void EndTick();
+
+    const RoomType& Type() const { return type_; }
+    // Replaced when the walls change.
+    const std::shared_ptr<const WalkMap>& Walls() const { return walls_; }
+    // False, and no change, if the avatar has gone.
+    bool ReadOwnState(Entity avatar, OwnState& own) const;
+
+private:
+    struct Player {
+        PlayerInfo info;
+        GameObject avatar;
+    };
+
+    const Character* MovableCharacter(Entity avatar) const;
+    float SpeedOf(const Character& character) const;
+    float LagTicksOf(const Input& input) const;
+    void RefreshWalls();
+    template <typename Function>
+    void Logging(std::string_view what, const Player& player, Function function);
+
+    Logger& log_;
+    Scene& scene_;
+    const RoomStart& start_;
+    const RoomType& type_;
+    const RoomContext context_;
+    const float tickSeconds_;
+    std::unordered_map<PlayerId, Player> players_;
+    Query<const Character, Without<Inactive>, Without<Disabled<Character>>> movable_;
+    Query<Rewindable, Without<Inactive>> rewindable_;
+    std::shared_ptr<const WalkMap> walls_;
+    std::uint64_t wallRevision_ = 0;
+};
+
+}  // namespace tickroom::detail

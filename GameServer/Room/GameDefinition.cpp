@@ -1,0 +1,50 @@
+#include "GameServer/Room/GameDefinition.h"
+
+#include "GameServer/Replication/Detail/Replicator.h"
+#include "GameServer/Replication/Rewind.h"
+#include "GameServer/Room/Detail/Matchmaker.h"
+
+namespace tickroom {
+
+GameDefinition::GameDefinition(std::filesystem::path assets) : resources_(std::move(assets)) {
+    TypeRegistry& types = scenes_->Types();
+    types.AddComponent<Networked>("tickroom.Networked", &Networked::kind, &Networked::isEverywhere, &Networked::onlyFor,
+                                  &Networked::asksCanSee);
+    types.AddComponent<Avatar>("tickroom.Avatar", &Avatar::player, &Avatar::name);
+    // Its history is only as old as a player's lag, and starts again in a restored room.
+    types.AddComponent<Rewindable>(
+        "tickroom.Rewindable", 1, [](const Rewindable&, SaveWriter&) {}, [](SaveReader&) { return Rewindable(); });
+}
+
+void GameDefinition::AddRoomType(RoomType type) {
+    try {
+        if (type.name.empty() || roomTypes_.contains(type.name)) throw Error("it needs a name of its own");
+        if (!type.onJoin) throw Error("it needs an onJoin");
+        detail::Matchmaker::RequireValid(type.name, type.options);
+        detail::Replicator::RequireValid(type.view);
+        RequireBetween(static_cast<float>(type.capacity), 1, 10'000, "its capacity");
+        RequireBetween(static_cast<float>(ToSeconds(type.tickPeriod)), 0, 10, "its tick's seconds");
+        RequireBetween(static_cast<float>(type.fixedStepsPerTick), 1, 100, "its fixed steps in a tick");
+        for (const std::string& map : type.maps) resources_.LoadMap(map);
+        for (const std::string& clip : type.clips) resources_.LoadClip(clip);
+        for (const std::string& table : type.tables) resources_.LoadTable(table);
+    } catch (const Error& error) {
+        throw Error(fmt::format("the room type '{}': {}", type.name, error.what()));
+    }
+    roomTypes_.emplace(std::string(type.name), std::move(type));
+}
+
+const RoomType* GameDefinition::FindRoomType(std::string_view name) const {
+    const auto found = roomTypes_.find(name);
+    return found == roomTypes_.end() ? nullptr : &found->second;
+}
+
+Schema GameDefinition::Describe() const {
+    Schema schema = replication_.Describe();
+    for (const auto& [name, type] : roomTypes_) {
+        if (type.clientsMayJoin) schema.roomTypes.push_back(name);
+    }
+    return schema;
+}
+
+}  // namespace tickroom

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "GameServer/Replication/ReplicationSchema.h"
+#include "GameServer/Room/RoomType.h"
+#include "GameServer/Scene/SceneRegistry.h"
+
+namespace tickroom {
+
+// All that makes a game: its scripts, what clients see, and its kinds of room. Fill it before the server starts; from
+// then on every thread reads it.
+class GameDefinition {
+public:
+    explicit GameDefinition(std::filesystem::path assets);
+
+    SceneRegistry& Scenes() { return *scenes_; }
+    ReplicationSchema& Replication() { return replication_; }
+    ResourceManager& Resources() { return resources_; }
+
+    // Loads its resources. Throws Error for a name that is taken or a value that is out of range.
+    void AddRoomType(RoomType type);
+
+    // Change it whenever the same inputs would give another state. A replay of another version is not compared.
+    std::string simulationVersion;
+    // Unless it is empty, a client must give this in its hello.
+    std::string clientVersion;
+
+    // For the server's own use.
+    std::shared_ptr<const SceneRegistry> SharedScenes() const { return scenes_; }
+    const ReplicationSchema& Replication() const { return replication_; }
+    const ResourceManager& Resources() const { return resources_; }
+    const RoomType* FindRoomType(std::string_view name) const;
+    Schema Describe() const;
+
+private:
+    std::shared_ptr<SceneRegistry> scenes_ = std::make_shared<SceneRegistry>();
+    ReplicationSchema replication_;
+    ResourceManager resources_;
+    std::map<std::string, RoomType, std::less<>> roomTypes_;
+};
+
+}  // namespace tickroom

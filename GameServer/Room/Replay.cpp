@@ -1,0 +1,83 @@
+#include "GameServer/Room/Replay.h"
+
+#include "GameServer/Room/Detail/ReplayFormat.h"
+#include "GameServer/Room/Detail/Simulation.h"
+#include "ServerCore/Job/JobSystem.h"
+
+namespace tickroom {
+namespace {
+
+using namespace detail;
+
+// A room that is never opened: the file ticks it.
+class ReplayRoom final : public Room {
+public:
+    ReplayRoom(JobSystem& jobs, const GameDefinition& game, const RoomStart& start, ReplayResult& result)
+        : Room(jobs, result.room, Simulation::OptionsOf(game, start)),
+          log_(jobs.Env().log),
+          simulation_(log_, GetScene(), game, start),
+          result_(result) {
+        simulation_.Begin();
+    }
+
+    void operator()(const TickEntry& /*entry*/) {
+        ++result_.ticks;
+        Tick();
+    }
+
+    void operator()(const HashEntry& entry) {
+        if (!result_.wasCompared) return;
+        if (entry.hash != GetScene().Hash()) {
+            result_.differsAt = GetScene().Time().tick;
+            return;
+        }
+        ++result_.hashesMatched;
+        result_.lastMatchAt = GetScene().Time().tick;
+    }
+
+    template <typename Message>
+    void operator()(const Message& message) {
+        try {
+            simulation_.Apply(message);
+        } catch (...) {
+            log_.Debug("{}: a join was refused: {}", Name(), CurrentExceptionText());
+        }
+    }
+
+private:
+    void SendUpdates() override { simulation_.EndTick(); }
+
+    Logger& log_;
+    Simulation simulation_;
+    ReplayResult& result_;
+};
+
+}  // namespace
+
+std::string ReplayResult::ToText() const {
+    if (differsAt)
+        return fmt::format("{}: tick {} differs; the last hash that matched is of tick {}", room, *differsAt,
+                           lastMatchAt);
+    return fmt::format("{}: played {} ticks{}; {}", room, ticks,
+                       wasCutShort ? ", up to where the file was cut short" : "",
+                       wasCompared ? fmt::format("all {} hashes match", hashesMatched)
+                                   : "it is of another version of the simulation, so no hash was compared");
+}
+
+ReplayResult PlayReplay(std::istream& file, const GameDefinition& game, JobSystem& jobs) {
+    ReplayReader reader(file);
+    const ReplayHeader& header = reader.Header();
+    ReplayResult result{
+        .room = fmt::format("{}-{}", header.start.type, header.start.id),
+        .wasCompared = header.engineVersion == kSimulationVersion && header.gameVersion == game.simulationVersion};
+    ReplayRoom room(jobs, game, header.start, result);
+    try {
+        for (std::optional<ReplayEntry> entry; !result.differsAt && (entry = reader.Next());) std::visit(room, *entry);
+    } catch (const Error& error) {
+        throw Error(fmt::format("{} (after {} ticks)", error.what(), result.ticks));
+    }
+    result.wasCutShort = reader.WasCutShort();
+    return result;
+}
+
+}  // namespace tickroom

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+// What Tickroom.proto carries, as plain data, so that neither end's headers need the generated ones.
+
+namespace tickroom {
+
+inline constexpr std::uint32_t kProtocolVersion = 1;
+
+using PlayerId = std::uint64_t;
+
+// Why a request was refused or a connection ended. The numbers are those on the wire.
+enum class Reason {
+    Unknown,
+    VersionMismatch,
+    BadRequest,
+    NotFound,
+    Full,
+    Busy,
+    Denied,
+    Kicked,
+    Shutdown,
+    ConnectionLost
+};
+
+// A room's options, or a filter on them.
+using Options = std::map<std::string, std::string, std::less<>>;
+
+struct RoomInfo {
+    std::string id;
+    std::string type;
+    Options options;
+    // Reserved seats included.
+    std::uint32_t players = 0;
+    std::uint32_t capacity = 0;
+    bool isPrivate = false;
+    bool isLocked = false;
+};
+
+struct RoomRequest {
+    enum class Mode { JoinOrCreate, Join, Create, ById };
+
+    std::string type;
+    // A room that is joined must have these; one that is created gets them.
+    Options options;
+    Mode mode = Mode::JoinOrCreate;
+    std::string roomId;
+    // Creates a room that is neither listed nor matched, and is joined by its id.
+    bool isPrivate = false;
+    // The room must have seats for these players too, and holds them for a while.
+    std::vector<PlayerId> reserveFor;
+
+    static RoomRequest ById(std::string id) { return {{}, {}, Mode::ById, std::move(id), false, {}}; }
+};
+
+// One tick's worth of steering, in the units of C_INPUT.
+struct Input {
+    static constexpr std::int32_t kFullMove = 1000;
+    static constexpr std::uint32_t kAimPerDegree = 100;
+    static constexpr std::uint32_t kViewFractions = 256;
+
+    std::uint32_t sequence = 0;
+    std::int32_t moveX = 0;
+    std::int32_t moveY = 0;
+    std::uint32_t aim = 0;
+    std::uint32_t buttons = 0;
+    std::uint32_t viewTick = 0;
+    std::uint32_t viewFraction = 0;
+};
+
+// What a client needs to predict its own object.
+struct OwnState {
+    std::uint32_t thing = 0;
+    float speed = 0;
+    float radius = 0;
+    std::uint32_t blockedBy = 0;
+    float x = 0;
+    float y = 0;
+
+    bool operator==(const OwnState&) const = default;
+};
+
+enum class ChatScope { Room, Whisper, Server, Notice };
+
+struct ChatLine {
+    ChatScope scope = ChatScope::Room;
+    std::string text;
+    PlayerId fromId = 0;
+    std::string from;
+    std::string to;
+};
+
+// Describes a replicated component or event.
+struct RecordType {
+    struct Field {
+        enum class Kind { Number, Text, Thing };
+
+        std::string name;
+        Kind kind = Kind::Number;
+        double step = 1;
+    };
+
+    std::string name;
+    std::vector<Field> fields;
+};
+
+struct Schema {
+    // The first is "Object", which every thing has: x, y, rotation, height and kind.
+    std::vector<RecordType> components;
+    std::vector<RecordType> events;
+    std::vector<std::string> roomTypes;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "Protocol/Messages.h"
+
+namespace tickroom {
+
+namespace wire {
+class S_SNAPSHOT;
+}
+
+// A view of one component or event, valid until the next snapshot. A field that it lacks reads as 0 or empty.
+struct Record {
+    const RecordType* type = nullptr;
+    std::span<const std::int32_t> numbers;
+    std::span<const std::string> texts;
+
+    // Nothing unless there are enough numbers and texts for the type. It takes the first of each.
+    static std::optional<Record> Take(const RecordType& type, std::span<const std::int32_t> numbers,
+                                      std::span<const std::string> texts);
+
+    explicit operator bool() const { return type != nullptr; }
+    double Number(std::string_view field) const;
+    std::string_view Text(std::string_view field) const;
+};
+
+// A replicated object, as a client has it.
+struct Thing {
+    // It may be given to another thing once this one has left.
+    std::uint32_t id = 0;
+    // Counts the things that have entered this client's view, so it tells two with one id apart.
+    std::uint64_t arrival = 0;
+    const Schema* schema = nullptr;
+    std::vector<std::int32_t> numbers;
+    std::vector<std::uint32_t> components;
+    std::vector<std::string> texts;
+
+    float X() const { return ObjectField(0); }
+    float Y() const { return ObjectField(1); }
+    float RotationDegrees() const { return ObjectField(2); }
+    float Height() const { return ObjectField(3); }
+    const std::string& Kind() const { return texts[0]; }
+    // False if it has no such component.
+    Record Get(std::string_view component) const;
+
+private:
+    float ObjectField(std::size_t index) const {
+        return static_cast<float>(numbers[index] * schema->components[0].fields[index].step);
+    }
+};
+
+// What one client sees of its room. One thread at a time.
+class ReplicatedWorld {
+public:
+    static constexpr std::uint32_t kMaxId = 1 << 22;
+
+    using ThingCallback = std::function<void(const Thing&)>;
+
+    ReplicatedWorld() = default;
+    ReplicatedWorld(const ReplicatedWorld&) = delete;
+    ReplicatedWorld& operator=(const ReplicatedWorld&) = delete;
+
+    const Schema& GetSchema() const { return schema_; }
+    // In no order. References last until the next snapshot.
+    std::span<const Thing> Things() const { return things_; }
+    const Thing* Find(std::uint32_t id) const {
+        return id < places_.size() && places_[id] != 0 ? &things_[places_[id] - 1] : nullptr;
+    }
+
+    // Of the last snapshot; 0 before the first.
+    std::uint32_t Tick() const { return tick_; }
+    std::uint32_t LastInput() const { return lastInput_; }
+    bool IsPartial() const { return isPartial_; }
+    const OwnState& Own() const { return own_; }
+
+    // The rest is for whoever reads the connection. Each returns what is wrong with the server's data, or null; after a
+    // fault the world is consistent but incomplete. The callbacks may be empty.
+    const char* SetSchema(Schema schema);
+    const char* Apply(const wire::S_SNAPSHOT& snapshot, const ThingCallback& onEntered, const ThingCallback& onLeft);
+    void Clear(const ThingCallback& onLeft);
+
+private:
+    using Words = std::span<const std::uint32_t>;
+
+    bool FitsSchema(const Thing& thing) const;
+    void Remove(std::uint32_t id, const ThingCallback& onLeft);
+    Thing* TakeThing(Words& words);
+    bool ApplyValues(Words words);
+    bool ApplyDeltas(Words words);
+
+    Schema schema_;
+    std::vector<Thing> things_;
+    std::vector<std::uint32_t> places_;  // By id: one more than the index in things_.
+    std::uint64_t arrivals_ = 0;
+    std::uint32_t tick_ = 0;
+    std::uint32_t lastInput_ = 0;
+    bool isPartial_ = false;
+    OwnState own_;
+};
+
+}  // namespace tickroom

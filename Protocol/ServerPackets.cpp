@@ -1,0 +1,111 @@
+#include "Protocol/ServerPackets.h"
+
+#include "EngineServerHandler.h"
+#include "Protocol/WireConversions.h"
+#include "ServerCore/Base/Text.h"
+
+namespace tickroom::packets {
+namespace {
+
+constexpr std::size_t kMaxTextBytes = 4096;
+// Leaves room for one more room with the longest options.
+constexpr std::size_t kRoomListFrameBytes = 32'768;
+
+template <typename Packet>
+SendBuffer Encode(const Packet& packet) {
+    return EngineServerHandler::MakeSendBuffer(packet);
+}
+
+template <typename Packet>
+SendBuffer WithText(Packet packet, std::string_view text) {
+    packet.set_text(FitUtf8(text, kMaxTextBytes));
+    return Encode(packet);
+}
+
+template <typename Time>
+std::uint64_t Microseconds(Time time) {
+    return std::chrono::duration_cast<std::chrono::microseconds>(time).count();
+}
+
+}  // namespace
+
+SendBuffer Describe(const Schema& schema) {
+    wire::S_SCHEMA packet;
+    for (const RecordType& type : schema.components) ToWire(type, *packet.add_components());
+    for (const RecordType& type : schema.events) ToWire(type, *packet.add_events());
+    for (const std::string& type : schema.roomTypes) packet.add_room_types(type);
+    return Encode(packet);
+}
+
+SendBuffer Welcome(PlayerId player, std::string_view name) {
+    wire::S_WELCOME packet;
+    packet.set_player_id(player);
+    packet.set_name(std::string(name));
+    return Encode(packet);
+}
+
+SendBuffer Goodbye(Reason reason, std::string_view text) {
+    wire::S_GOODBYE packet;
+    packet.set_reason(static_cast<wire::Reason>(reason));
+    return WithText(packet, text);
+}
+
+SendBuffer Pong(std::uint64_t clientTimeUs, WallTime now, Duration tickCost) {
+    wire::S_PONG packet;
+    packet.set_client_time_us(clientTimeUs);
+    packet.set_server_time_us(Microseconds(now.time_since_epoch()));
+    packet.set_tick_cost_us(static_cast<std::uint32_t>(Microseconds(tickCost)));
+    return Encode(packet);
+}
+
+SendBuffer RoomList(std::uint32_t request, std::span<const RoomInfo> rooms) {
+    std::vector<SendBuffer> frames;
+    do {
+        wire::S_ROOM_LIST packet;
+        packet.set_request(request);
+        for (std::size_t bytes = 0; !rooms.empty() && bytes < kRoomListFrameBytes; rooms = rooms.subspan(1)) {
+            wire::Room& room = *packet.add_rooms();
+            ToWire(rooms.front(), room);
+            bytes += room.ByteSizeLong();
+        }
+        packet.set_more(!rooms.empty());
+        frames.push_back(Encode(packet));
+    } while (!rooms.empty());
+    return SendBuffer::Join(frames);
+}
+
+SendBuffer Joined(std::uint32_t request, const RoomInfo& room, Duration tickPeriod, float viewRadius) {
+    wire::S_JOINED packet;
+    packet.set_request(request);
+    ToWire(room, *packet.mutable_room());
+    packet.set_tick_period_ns(std::chrono::nanoseconds(tickPeriod).count());
+    packet.set_view_radius(viewRadius);
+    return Encode(packet);
+}
+
+SendBuffer Refused(std::uint32_t request, Reason reason, std::string_view text) {
+    wire::S_REFUSED packet;
+    packet.set_request(request);
+    packet.set_reason(static_cast<wire::Reason>(reason));
+    return WithText(packet, text);
+}
+
+SendBuffer Left(std::string_view text) {
+    return WithText(wire::S_LEFT(), text);
+}
+
+SendBuffer Chat(const ChatLine& line) {
+    wire::S_CHAT packet;
+    packet.set_scope(static_cast<wire::ChatScope>(line.scope));
+    packet.set_text(line.text);
+    packet.set_from_id(line.fromId);
+    packet.set_from(line.from);
+    packet.set_to(line.to);
+    return Encode(packet);
+}
+
+SendBuffer Notice(std::string_view text) {
+    return Chat({ChatScope::Notice, FitUtf8(text, kMaxTextBytes)});
+}
+
+}  // namespace tickroom::packets

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "Protocol/Messages.h"
+#include "ServerCore/Base/Clock.h"
+#include "ServerCore/Base/SendBuffer.h"
+
+// The engine's packets to a client, made from plain data. A text that is too long or not UTF-8 is cut and escaped, so
+// that a refusal can always be sent.
+namespace tickroom::packets {
+
+// Throws Error if it does not fit in a frame.
+SendBuffer Describe(const Schema& schema);
+SendBuffer Welcome(PlayerId player, std::string_view name);
+SendBuffer Goodbye(Reason reason, std::string_view text);
+SendBuffer Pong(std::uint64_t clientTimeUs, WallTime now, Duration tickCost);
+
+// As many frames as the list needs.
+SendBuffer RoomList(std::uint32_t request, std::span<const RoomInfo> rooms);
+SendBuffer Joined(std::uint32_t request, const RoomInfo& room, Duration tickPeriod, float viewRadius);
+SendBuffer Refused(std::uint32_t request, Reason reason, std::string_view text);
+SendBuffer Left(std::string_view text);
+
+SendBuffer Chat(const ChatLine& line);
+SendBuffer Notice(std::string_view text);
+
+}  // namespace tickroom::packets

@@ -1,0 +1,177 @@
+#include "Tools/Client/Client.h"
+
+#include <cmath>
+
+#include "ServerCore/Base/Error.h"
+#include "Tools/Client/Detail/Interpolator.h"
+#include "Tools/Client/Detail/Predictor.h"
+#include "Tools/Client/Detail/SocketTransport.h"
+
+namespace tickroom {
+namespace {
+
+using std::chrono::microseconds;
+
+constexpr Duration kPingPeriod = std::chrono::seconds(1);
+// After a longer frame the rest are not sent: the server would not apply them.
+constexpr int kMaxInputsAtOnce = 8;
+constexpr std::size_t kMaxWaitingRequests = 256;
+
+}  // namespace
+
+Client::Client() : Client(detail::MakeSocketTransport()) {}
+
+Client::Client(std::unique_ptr<ClientTransport> transport)
+    : transport_(std::move(transport)),
+      interpolator_(std::make_unique<detail::Interpolator>(options_)),
+      predictor_(std::make_unique<detail::Predictor>(options_)) {}
+
+Client::~Client() = default;
+
+void Client::Connect(ClientOptions options) {
+    Disconnect();
+    wanted_ = std::move(options);
+}
+
+void Client::Disconnect() {
+    transport_->Close();
+    if (state_ == State::Connected) state_ = State::Ending;
+    wanted_.reset();
+    loss_.reset();
+    waiting_.clear();
+}
+
+void Client::Lose(Reason reason, std::string text) {
+    if (state_ != State::Connected) return;
+    Disconnect();
+    loss_.emplace(reason, std::move(text));
+}
+
+void Client::OnFault(std::string_view what) {
+    Lose(Reason::Unknown, std::string("the server sent ").append(what));
+}
+
+void Client::Transmit(const SendBuffer& frame) {
+    if (isGreeting_) {
+        transport_->Send(frame);
+    } else if (state_ == State::Connected && Id() != 0) {
+        // The first ping, which follows the welcome at once, takes along what has waited.
+        for (const SendBuffer& earlier : std::exchange(waiting_, {})) transport_->Send(earlier);
+        transport_->Send(frame);
+    } else if ((wanted_ || state_ == State::Connected) && waiting_.size() < kMaxWaitingRequests) {
+        waiting_.push_back(frame);
+    }
+}
+
+void Client::Poll() {
+    now_ = transport_->Now();
+    if (state_ == State::Connected) ReceiveAll();
+    if (state_ == State::Ending) EndConnection();
+    if (wanted_) {
+        options_ = *std::exchange(wanted_, {});
+        state_ = State::Connected;
+        arrivedAt_ = nextPingAt_ = now_;
+        transport_->Open(options_.server);
+        isGreeting_ = true;
+        SendHello(options_.name, options_.gameVersion);
+        isGreeting_ = false;
+    }
+    if (state_ != State::Connected || Id() == 0) return;
+    if (now_ >= nextPingAt_) {
+        nextPingAt_ = now_ + kPingPeriod;
+        SendPing(std::chrono::duration_cast<microseconds>(now_.time_since_epoch()).count());
+    }
+    if (GetWorld().Tick() != 0) SendDueInputs();
+}
+
+void Client::ReceiveAll() {
+    const std::optional<std::string> ended =
+        transport_->Drain([this](std::uint16_t id, ConstBytes body, TimePoint arrived) {
+            arrivedAt_ = arrived;
+            if (state_ == State::Connected) Receive(id, body);
+        });
+    if (ended) Lose(Reason::ConnectionLost, *ended);
+    // A game that has not polled has sent no ping to be answered.
+    if (now_ > nextPingAt_ + kPingPeriod && Id() != 0) arrivedAt_ = std::max(arrivedAt_, now_ - kPingPeriod);
+    if (now_ - arrivedAt_ > options_.silenceTimeout) Lose(Reason::ConnectionLost, "the server has stopped answering");
+}
+
+void Client::EndConnection() {
+    state_ = State::Idle;
+    roundTrip_ = {};
+    Forget();
+    if (const auto loss = std::exchange(loss_, {}); loss && callbacks.onDisconnected)
+        callbacks.onDisconnected(loss->first, loss->second);
+}
+
+void Client::Steer(Vec2 move, float aimDegrees, std::uint32_t buttons) {
+    if (!IsFinite(move)) move = {};
+    if (Dot(move, move) > 1) move = Normalized(move);
+    steering_.moveX = static_cast<std::int32_t>(std::lround(move.x * Input::kFullMove));
+    steering_.moveY = static_cast<std::int32_t>(std::lround(move.y * Input::kFullMove));
+    if (std::isfinite(aimDegrees)) {
+        steering_.aim =
+            static_cast<std::uint32_t>(std::lround((std::fmod(aimDegrees, 360.0F) + 360) * Input::kAimPerDegree)) %
+            (360 * Input::kAimPerDegree);
+    }
+    steering_.buttons = buttons;
+    tappedButtons_ |= buttons;
+}
+
+void Client::SendDueInputs() {
+    interpolator_->Advance(now_, TickPeriod());
+    nextInputAt_ = std::max(nextInputAt_, now_ - TickPeriod() * (kMaxInputsAtOnce - 1));
+    for (; nextInputAt_ <= now_; nextInputAt_ += TickPeriod()) {
+        Input input = steering_;
+        input.buttons |= std::exchange(tappedButtons_, 0);
+        const double shown = interpolator_->ShownTick();
+        input.viewTick = static_cast<std::uint32_t>(shown);
+        input.viewFraction = static_cast<std::uint32_t>((shown - input.viewTick) * Input::kViewFractions);
+        input.sequence = SendInput(input);
+        predictor_->Step(input);
+    }
+    predictor_->Advance(now_, static_cast<float>(1 - ToSeconds(nextInputAt_ - now_) / ToSeconds(TickPeriod())));
+}
+
+Placement Client::PlacementOf(const Thing& thing) const {
+    if (thing.id != GetWorld().Own().thing || !predictor_->IsSteering()) return interpolator_->PlacementOf(thing);
+    return {predictor_->Shown(), static_cast<float>(steering_.aim) / Input::kAimPerDegree, thing.Height()};
+}
+
+WallTime Client::ServerTime() const {
+    return WallTime(
+        std::chrono::duration_cast<WallTime::duration>(transport_->Now().time_since_epoch() + serverClockLead_));
+}
+
+void Client::OnRoomChanged() {
+    interpolator_->Clear();
+    predictor_->Restart(TickPeriod());
+}
+
+void Client::OnWalls(std::vector<Wall>&& walls, float skin) {
+    try {
+        predictor_->SetWalls(std::move(walls), skin);
+    } catch (const Error& error) {
+        OnFault(std::string("a bad wall: ") + error.what());
+    }
+}
+
+void Client::OnSnapshot() {
+    if (interpolator_->IsEmpty()) nextInputAt_ = now_;
+    interpolator_->Add(GetWorld(), arrivedAt_, TickPeriod());
+    predictor_->Reconcile(GetWorld().Own(), GetWorld().LastInput());
+}
+
+// A quick pong says most about the clocks, since it cannot have been lopsided by much.
+void Client::OnPong(const Pong& pong) {
+    const auto arrivedUs =
+        static_cast<std::uint64_t>(std::chrono::duration_cast<microseconds>(arrivedAt_.time_since_epoch()).count());
+    if (pong.clientTimeUs > arrivedUs) return;
+    const Duration trip = std::max<Duration>(microseconds(arrivedUs - pong.clientTimeUs), microseconds(1));
+    const bool isFirst = roundTrip_ == Duration::zero();
+    if (isFirst || trip <= roundTrip_)
+        serverClockLead_ = pong.serverTime.time_since_epoch() + trip / 2 - arrivedAt_.time_since_epoch();
+    roundTrip_ = isFirst ? trip : roundTrip_ + (trip - roundTrip_) / 4;
+}
+
+}  // namespace tickroom

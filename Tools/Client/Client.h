@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+
+#include "Tools/Client/ClientTransport.h"
+#include "Tools/Client/Conversation.h"
+
+namespace tickroom {
+
+namespace detail {
+class Interpolator;
+class Predictor;
+}  // namespace detail
+
+struct ClientOptions {
+    ServerAddress server;
+    std::string name;
+    std::string gameVersion;
+    // How far others are shown behind the newest snapshot. More hides more jitter.
+    float interpolationTicks = 2;
+    // A thing that moves further than this at once is shown to jump, and not to glide.
+    float snapDistance = 400;
+    // A server that has sent nothing for this long counts as lost.
+    Duration silenceTimeout = std::chrono::seconds(15);
+};
+
+// Where to draw a thing in this frame.
+struct Placement {
+    Vec2 position;
+    float rotationDegrees = 0;
+    float height = 0;
+};
+
+// A game's connection to a server. The game thread calls everything, and nothing makes it wait, but for the destructor
+// during a name lookup. Callbacks come from Poll alone, and may call any function but Poll.
+class Client final : public Conversation {
+public:
+    Client();
+    explicit Client(std::unique_ptr<ClientTransport> transport);
+    ~Client() override;
+
+    // Requests that are made before the welcome wait for it.
+    void Connect(ClientOptions options);
+    void Disconnect();
+
+    // Once in each frame: runs the callbacks for what has arrived, and sends the inputs that are due.
+    void Poll();
+
+    // What the player is doing, from now on. The move is cut to a length of 1. A button that is down for less than a
+    // tick is still sent.
+    void Steer(Vec2 move, float aimDegrees, std::uint32_t buttons = 0);
+
+    // As of the last Poll: predicted for the player's own character, and interpolated for the rest.
+    Placement PlacementOf(const Thing& thing) const;
+
+    // Smoothed, and zero until the first pong.
+    Duration RoundTrip() const { return roundTrip_; }
+    WallTime ServerTime() const;
+
+private:
+    enum class State { Idle, Connected, Ending };
+
+    void ReceiveAll();
+    void EndConnection();
+    void SendDueInputs();
+    void Lose(Reason reason, std::string text);
+
+    void Transmit(const SendBuffer& frame) override;
+    void OnFault(std::string_view what) override;
+    void OnGoodbye(Reason reason, const std::string& text) override { Lose(reason, text); }
+    void OnRoomChanged() override;
+    void OnWalls(std::vector<Wall>&& walls, float skin) override;
+    void OnSnapshot() override;
+    void OnPong(const Pong& pong) override;
+
+    const std::unique_ptr<ClientTransport> transport_;
+    const std::unique_ptr<detail::Interpolator> interpolator_;
+    const std::unique_ptr<detail::Predictor> predictor_;
+    ClientOptions options_;
+
+    // Connect and Disconnect take effect in Poll, so that a callback never pulls the world from under its caller.
+    State state_ = State::Idle;
+    std::optional<ClientOptions> wanted_;
+    std::optional<std::pair<Reason, std::string>> loss_;
+    std::vector<SendBuffer> waiting_;  // For the welcome.
+    bool isGreeting_ = false;
+
+    TimePoint now_;
+    TimePoint arrivedAt_;  // Of the last packet.
+    TimePoint nextInputAt_;
+    TimePoint nextPingAt_;
+    Input steering_;
+    std::uint32_t tappedButtons_ = 0;
+    Duration roundTrip_{};
+    Duration serverClockLead_{};
+};
+
+}  // namespace tickroom

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "ServerCore/Base/Clock.h"
+#include "ServerCore/Base/SendBuffer.h"
+
+namespace tickroom {
+
+struct ServerAddress {
+    std::string host = "127.0.0.1";
+    std::uint16_t port = 7777;
+};
+
+// How a Client reaches its server. The built-in one is TCP on a thread of its own; write another for a platform's own
+// sockets. The game thread calls it, and no call may wait.
+class ClientTransport {
+public:
+    using PacketCallback = std::function<void(std::uint16_t id, ConstBytes body, TimePoint arrived)>;
+
+    virtual ~ClientTransport() = default;
+
+    // It ends the connection that it had. What is sent while it connects waits.
+    virtual void Open(const ServerAddress& address) = 0;
+    virtual void Close() = 0;
+    virtual void Send(const SendBuffer& frames) = 0;
+    // Hands over the packets that have arrived. Once the connection has failed or ended, returns why.
+    virtual std::optional<std::string> Drain(const PacketCallback& onPacket) = 0;
+    virtual TimePoint Now() const = 0;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,203 @@
+#include "Tools/Client/Conversation.h"
+
+#include <fmt/core.h>
+
+#include "EngineClientHandler.h"
+#include "Protocol/WireConversions.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+namespace {
+
+constexpr std::uint16_t kFirstEngineId = 60'000;
+constexpr std::size_t kMaxListEntries = 1 << 20;
+
+template <typename Callback, typename... Arguments>
+void Tell(const Callback& callback, const Arguments&... arguments) {
+    if (callback) callback(arguments...);
+}
+
+}  // namespace
+
+template <typename Packet>
+void Conversation::SendOrRefuse(const Packet& packet, std::uint32_t request) {
+    SendBuffer frame;
+    try {
+        frame = EngineClientHandler::MakeSendBuffer(packet);
+    } catch (const Error& error) {
+        Tell(callbacks.onRefused, request, Reason::BadRequest, std::string(error.what()));
+        return;
+    }
+    Transmit(frame);
+}
+
+void Conversation::SendHello(const std::string& name, const std::string& gameVersion) {
+    wire::C_HELLO packet;
+    packet.set_protocol_version(kProtocolVersion);
+    packet.set_game_version(gameVersion);
+    packet.set_name(name);
+    try {
+        Transmit(EngineClientHandler::MakeSendBuffer(packet));
+    } catch (const Error& error) {
+        OnGoodbye(Reason::BadRequest, error.what());
+    }
+}
+
+std::uint32_t Conversation::ListRooms(const std::string& type, const Options& filter) {
+    wire::C_LIST_ROOMS packet;
+    packet.set_request(++lastRequest_);
+    packet.set_type(type);
+    for (const auto& [key, value] : filter) (*packet.mutable_filter())[key] = value;
+    SendOrRefuse(packet, packet.request());
+    return packet.request();
+}
+
+std::uint32_t Conversation::Join(const RoomRequest& request) {
+    wire::C_JOIN packet;
+    packet.set_request(++lastRequest_);
+    ToWire(request, packet);
+    SendOrRefuse(packet, packet.request());
+    return packet.request();
+}
+
+void Conversation::Leave() {
+    SendOrRefuse(wire::C_LEAVE(), 0);
+}
+
+void Conversation::Say(const std::string& text, ChatScope scope, const std::string& to) {
+    wire::C_CHAT packet;
+    packet.set_scope(static_cast<wire::ChatScope>(scope));
+    packet.set_text(text);
+    packet.set_to(to);
+    SendOrRefuse(packet, 0);
+}
+
+std::uint32_t Conversation::SendInput(Input input) {
+    wire::C_INPUT packet;
+    input.sequence = ++lastInput_;
+    ToWire(input, packet);
+    Transmit(EngineClientHandler::MakeSendBuffer(packet));
+    return input.sequence;
+}
+
+void Conversation::SendPing(std::uint64_t clientTimeUs) {
+    wire::C_PING packet;
+    packet.set_client_time_us(clientTimeUs);
+    Transmit(EngineClientHandler::MakeSendBuffer(packet));
+}
+
+// An engine packet that is newer than this library is ignored.
+void Conversation::Receive(std::uint16_t id, ConstBytes body) {
+    if (id < kFirstEngineId) {
+        Tell(callbacks.onPacket, id, body);
+    } else if (EngineClientHandler::Dispatch(*this, id, body) == DispatchResult::BadBody) {
+        OnFault(fmt::format("a packet with id {} that does not parse", id));
+    }
+}
+
+void Conversation::Forget() {
+    ChangeRoom(std::nullopt);
+    id_ = lastInput_ = 0;
+    name_.clear();
+    listedRooms_.clear();
+}
+
+void Conversation::ChangeRoom(std::optional<RoomInfo> room) {
+    world_.Clear(callbacks.onThingLeft);
+    walls_.clear();
+    room_ = std::move(room);
+    OnRoomChanged();
+}
+
+void EngineClientHandler::Handle_S_SCHEMA(Session& session, const wire::S_SCHEMA& packet) {
+    Schema schema{.roomTypes = {packet.room_types().begin(), packet.room_types().end()}};
+    for (const wire::RecordType& type : packet.components()) schema.components.push_back(FromWire(type));
+    for (const wire::RecordType& type : packet.events()) schema.events.push_back(FromWire(type));
+    if (const char* fault = session.world_.SetSchema(std::move(schema))) session.OnFault(fault);
+}
+
+void EngineClientHandler::Handle_S_WELCOME(Session& session, const wire::S_WELCOME& packet) {
+    session.id_ = packet.player_id();
+    session.name_ = packet.name();
+    Tell(session.callbacks.onWelcome);
+}
+
+void EngineClientHandler::Handle_S_GOODBYE(Session& session, const wire::S_GOODBYE& packet) {
+    session.OnGoodbye(FromWire(packet.reason()), packet.text());
+}
+
+void EngineClientHandler::Handle_S_PONG(Session& session, const wire::S_PONG& packet) {
+    using std::chrono::microseconds;
+    constexpr std::uint64_t kLatestUs = std::uint64_t{1} << 53;
+    session.OnPong({packet.client_time_us(),
+                    WallTime(microseconds(std::min<std::uint64_t>(packet.server_time_us(), kLatestUs))),
+                    microseconds(packet.tick_cost_us())});
+}
+
+void EngineClientHandler::Handle_S_ROOM_LIST(Session& session, const wire::S_ROOM_LIST& packet) {
+    for (const wire::Room& room : packet.rooms()) session.listedRooms_.push_back(FromWire(room));
+    if (session.listedRooms_.size() > kMaxListEntries) session.OnFault("a list of rooms without end");
+    if (!packet.more()) Tell(session.callbacks.onRoomList, packet.request(), std::exchange(session.listedRooms_, {}));
+}
+
+void EngineClientHandler::Handle_S_JOINED(Session& session, const wire::S_JOINED& packet) {
+    if (packet.tick_period_ns() < 100'000 || packet.tick_period_ns() > 60'000'000'000) {
+        session.OnFault("a tick period that is out of range");
+        return;
+    }
+    session.tickPeriod_ = std::chrono::nanoseconds(packet.tick_period_ns());
+    session.viewRadius_ = packet.view_radius();
+    session.ChangeRoom(FromWire(packet.room()));
+    Tell(session.callbacks.onJoined, packet.request(), FromWire(packet.room()));
+}
+
+void EngineClientHandler::Handle_S_REFUSED(Session& session, const wire::S_REFUSED& packet) {
+    Tell(session.callbacks.onRefused, packet.request(), FromWire(packet.reason()), packet.text());
+}
+
+void EngineClientHandler::Handle_S_LEFT(Session& session, const wire::S_LEFT& packet) {
+    session.ChangeRoom(std::nullopt);
+    Tell(session.callbacks.onLeftRoom, packet.text());
+}
+
+void EngineClientHandler::Handle_S_WALLS(Session& session, const wire::S_WALLS& packet) {
+    for (const wire::Wall& wall : packet.walls()) {
+        session.walls_.push_back({{wall.is_box() ? Shape::Kind::Box : Shape::Kind::Circle,
+                                   {wall.x(), wall.y()},
+                                   {wall.heading_x(), wall.heading_y()},
+                                   {wall.half_x(), wall.half_y()}},
+                                  static_cast<std::uint8_t>(wall.layer())});
+    }
+    if (session.walls_.size() > kMaxListEntries) session.OnFault("a list of walls without end");
+    if (!packet.more()) session.OnWalls(std::exchange(session.walls_, {}), packet.skin());
+}
+
+void EngineClientHandler::Handle_S_SNAPSHOT(Session& session, const wire::S_SNAPSHOT& packet) {
+    session.entered_.clear();
+    const auto noteEntered = [&session](const Thing& thing) { session.entered_.push_back(&thing); };
+    const char* fault = session.room_ ? session.world_.Apply(packet, noteEntered, session.callbacks.onThingLeft)
+                                      : "a snapshot outside a room";
+    if (fault) {
+        session.OnFault(fault);
+        return;
+    }
+    session.OnSnapshot();
+    for (const Thing* thing : session.entered_) Tell(session.callbacks.onThingEntered, *thing);
+    Tell(session.callbacks.onSnapshot);
+}
+
+void EngineClientHandler::Handle_S_EVENT(Session& session, const wire::S_EVENT& packet) {
+    const std::vector<RecordType>& types = session.world_.GetSchema().events;
+    const std::vector<std::int32_t> numbers(packet.numbers().begin(), packet.numbers().end());
+    const std::vector<std::string> texts(packet.texts().begin(), packet.texts().end());
+    const std::optional<Record> event =
+        packet.type() < types.size() ? Record::Take(types[packet.type()], numbers, texts) : std::nullopt;
+    event ? Tell(session.callbacks.onEvent, *event) : session.OnFault("an event that does not fit the schema");
+}
+
+void EngineClientHandler::Handle_S_CHAT(Session& session, const wire::S_CHAT& packet) {
+    Tell(session.callbacks.onChat,
+         ChatLine{static_cast<ChatScope>(packet.scope()), packet.text(), packet.from_id(), packet.from(), packet.to()});
+}
+
+}  // namespace tickroom

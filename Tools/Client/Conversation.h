@@ -1,0 +1,109 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "GameServer/Physics/Body.h"
+#include "Protocol/ReplicatedWorld.h"
+#include "ServerCore/Base/Clock.h"
+#include "ServerCore/Base/SendBuffer.h"
+
+namespace tickroom {
+
+// Set those that you need. What they are given is valid during the call.
+struct ClientCallbacks {
+    std::function<void()> onWelcome;
+    // Once for each Connect, also if it failed, unless Disconnect was called.
+    std::function<void(Reason, const std::string& text)> onDisconnected;
+
+    // A request is the number that Join or ListRooms returned; 0 for chat and for what the server began.
+    std::function<void(std::uint32_t request, const std::vector<RoomInfo>&)> onRoomList;
+    std::function<void(std::uint32_t request, const RoomInfo&)> onJoined;
+    std::function<void(std::uint32_t request, Reason, const std::string& text)> onRefused;
+    std::function<void(const std::string& text)> onLeftRoom;
+
+    // Each thing that enters also leaves, at the latest with the room.
+    std::function<void(const Thing&)> onThingEntered;
+    std::function<void(const Thing&)> onThingLeft;
+    std::function<void()> onSnapshot;
+    std::function<void(const Record&)> onEvent;
+    std::function<void(const ChatLine&)> onChat;
+    // A packet of the game's own: hand it to a generated Dispatch.
+    std::function<void(std::uint16_t id, ConstBytes body)> onPacket;
+};
+
+// The client's half of the protocol, apart from any socket or clock. Games use Client; bots use this. One thread at a
+// time. Nothing throws: a request with text that is not UTF-8, or that fills more than a frame, is refused at once.
+class Conversation {
+public:
+    Conversation() = default;
+    virtual ~Conversation() = default;
+    Conversation(const Conversation&) = delete;
+    Conversation& operator=(const Conversation&) = delete;
+
+    ClientCallbacks callbacks;
+
+    // Each returns the number that its answer will carry.
+    std::uint32_t ListRooms(const std::string& type = {}, const Options& filter = {});
+    std::uint32_t Join(const RoomRequest& request);
+    void Leave();
+    // A whisper is to a player's name.
+    void Say(const std::string& text, ChatScope scope = ChatScope::Room, const std::string& to = {});
+    // A packet of the game's own, from a generated MakeSendBuffer.
+    void SendPacket(const SendBuffer& frame) { Transmit(frame); }
+
+    // 0 and empty until the welcome.
+    PlayerId Id() const { return id_; }
+    const std::string& Name() const { return name_; }
+    const std::optional<RoomInfo>& Room() const { return room_; }
+    Duration TickPeriod() const { return tickPeriod_; }
+    float ViewRadius() const { return viewRadius_; }
+    const ReplicatedWorld& GetWorld() const { return world_; }
+
+protected:
+    struct Pong {
+        std::uint64_t clientTimeUs;
+        WallTime serverTime;
+        Duration tickCost;
+    };
+
+    void SendHello(const std::string& name, const std::string& gameVersion);
+    // Gives it the next number, and returns that.
+    std::uint32_t SendInput(Input input);
+    void SendPing(std::uint64_t clientTimeUs);
+    void Receive(std::uint16_t id, ConstBytes body);
+    // The connection has ended.
+    void Forget();
+
+    virtual void Transmit(const SendBuffer& frame) = 0;
+    // The server has broken the protocol.
+    virtual void OnFault(std::string_view what) = 0;
+    virtual void OnGoodbye(Reason reason, const std::string& text) = 0;
+    // These come before the callbacks.
+    virtual void OnRoomChanged() {}
+    virtual void OnWalls(std::vector<Wall>&& /*walls*/, float /*skin*/) {}
+    virtual void OnSnapshot() {}
+    virtual void OnPong(const Pong& /*pong*/) {}
+
+private:
+    friend class EngineClientHandler;
+
+    template <typename Packet>
+    void SendOrRefuse(const Packet& packet, std::uint32_t request);
+    void ChangeRoom(std::optional<RoomInfo> room);
+
+    PlayerId id_ = 0;
+    std::string name_;
+    std::optional<RoomInfo> room_;
+    Duration tickPeriod_{};
+    float viewRadius_ = 0;
+    ReplicatedWorld world_;
+    std::uint32_t lastRequest_ = 0;
+    std::uint32_t lastInput_ = 0;
+    // Lists that have more to come.
+    std::vector<RoomInfo> listedRooms_;
+    std::vector<Wall> walls_;
+    std::vector<const Thing*> entered_;
+};
+
+}  // namespace tickroom

@@ -1,0 +1,151 @@
+#include "Tools/Client/Detail/SocketTransport.h"
+
+#include <mutex>
+
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Job/JobQueue.h"
+#include "ServerCore/Job/JobSystem.h"
+#include "ServerCore/Net/ClientService.h"
+#include "ServerCore/Net/Network.h"
+#include "ServerCore/Net/PacketSession.h"
+
+namespace tickroom::detail {
+namespace {
+
+// Hours of snapshots, for a game that stops polling while it loads a level.
+constexpr std::size_t kMaxUnpolledBytes = std::size_t{64} * 1024 * 1024;
+
+// Every failure reaches the game through Drain.
+class SilentLogger final : public Logger {
+public:
+    SilentLogger() : Logger(LogLevel::Off) {}
+
+private:
+    void Write(LogLevel /*level*/, std::string_view /*line*/) override {}
+};
+
+// One attempt to connect. The game thread, the dialling thread and the I/O thread meet here.
+class Line final : public PacketSession {
+public:
+    void Post(const SendBuffer& frames) {
+        const std::lock_guard lock(mutex_);
+        isOpen_ ? void(Send(frames)) : unsent_.push_back(frames);
+    }
+
+    void HangUp() {
+        const std::lock_guard lock(mutex_);
+        isUnwanted_ = true;
+        if (isOpen_) Disconnect(CloseReason::Requested);
+    }
+
+    void End(std::string why) {
+        const std::lock_guard lock(mutex_);
+        ended_ = std::move(why);
+    }
+
+    std::optional<std::string> Drain(const ClientTransport::PacketCallback& onPacket) {
+        std::unique_lock lock(mutex_);
+        const std::vector<Arrival> arrivals = std::exchange(arrivals_, {});
+        std::optional<std::string> ended = ended_;
+        arrivedBytes_ = 0;
+        lock.unlock();
+        for (const Arrival& arrival : arrivals) onPacket(arrival.id, arrival.body.Bytes(), arrival.time);
+        return ended;
+    }
+
+private:
+    struct Arrival {
+        std::uint16_t id;
+        SendBuffer body;
+        TimePoint time;
+    };
+
+    void OnConnected() override {
+        const std::lock_guard lock(mutex_);
+        isOpen_ = true;
+        isUnwanted_ ? Disconnect(CloseReason::Requested) : void(Send(SendBuffer::Join(std::exchange(unsent_, {}))));
+    }
+
+    void OnPacket(std::uint16_t id, ConstBytes body) override {
+        const std::lock_guard lock(mutex_);
+        arrivals_.push_back({id, SendBuffer::Copy(body), std::chrono::steady_clock::now()});
+        arrivedBytes_ += sizeof(Arrival) + body.size();
+        if (arrivedBytes_ > kMaxUnpolledBytes) Disconnect(CloseReason::Requested, "64 MiB have waited for Poll");
+    }
+
+    void OnDisconnected(CloseReason reason, std::string_view detail) override {
+        End(fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail));
+    }
+
+    std::mutex mutex_;  // guards what follows
+    bool isOpen_ = false;
+    bool isUnwanted_ = false;
+    std::vector<SendBuffer> unsent_;
+    std::vector<Arrival> arrivals_;
+    std::size_t arrivedBytes_ = 0;
+    std::optional<std::string> ended_;
+};
+
+class SocketTransport final : public ClientTransport {
+public:
+    ~SocketTransport() override {
+        Close();
+        dialler_.Stop();
+        if (network_) network_->Stop(std::chrono::milliseconds(100));
+    }
+
+    void Open(const ServerAddress& address) override {
+        Close();
+        line_ = std::make_shared<Line>();
+        dialling_->DoEssential([this, address, line = line_] { Dial(address, line); });
+    }
+
+    void Close() override {
+        if (line_) std::exchange(line_, nullptr)->HangUp();
+    }
+
+    void Send(const SendBuffer& frames) override {
+        if (line_) line_->Post(frames);
+    }
+
+    std::optional<std::string> Drain(const PacketCallback& onPacket) override {
+        // A callback may close it.
+        const std::shared_ptr<Line> line = line_;
+        return line ? line->Drain(onPacket) : std::nullopt;
+    }
+
+    TimePoint Now() const override { return clock_.Now(); }
+
+private:
+    // On the dialling thread, since looking a name up waits.
+    void Dial(const ServerAddress& address, const std::shared_ptr<Line>& line) {
+        try {
+            const NetAddress resolved = NetAddress::Resolve(address.host, address.port);
+            if (!network_) {
+                network_ = std::make_unique<Network>(env_, NetworkOptions{.gather = Duration::zero()});
+                network_->Start();
+            }
+            // The service lasts as long as its session, so it must not own it.
+            ClientService::Create(*network_, [&line] { return line; })->Connect(resolved);
+        } catch (...) {
+            line->End(CurrentExceptionText());
+        }
+    }
+
+    SystemClock clock_;
+    SilentLogger log_;
+    Counters counters_;
+    const Environment env_{clock_, log_, counters_};
+    std::unique_ptr<Network> network_;  // The dialling thread's, until that has ended.
+    JobSystem dialler_{env_, {.workers = 1}};
+    const std::shared_ptr<JobQueue> dialling_ = std::make_shared<JobQueue>(dialler_, "dialling");
+    std::shared_ptr<Line> line_;
+};
+
+}  // namespace
+
+std::unique_ptr<ClientTransport> MakeSocketTransport() {
+    return std::make_unique<SocketTransport>();
+}
+
+}  // namespace tickroom::detail

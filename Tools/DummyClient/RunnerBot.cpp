@@ -1,0 +1,76 @@
+#include "Tools/DummyClient/RunnerBot.h"
+
+namespace tickroom {
+
+RunnerBot::RunnerBot(const BotContext& context, RoomRequest room)
+    : Bot(context), random_(static_cast<std::uint32_t>(context.index * 7919 + 1)), stageSince_(Now()) {
+    callbacks.onWelcome = [this, wanted = std::move(room)] { Join(wanted); };
+    callbacks.onRefused = [this](std::uint32_t, Reason, const std::string& text) { Fail("refused: " + text); };
+    callbacks.onLeftRoom = [this](const std::string& text) {
+        stage_ == Stage::Leaving ? Finish() : Fail("put out of the room: " + text);
+    };
+}
+
+void RunnerBot::OnConnected() {
+    Begin(Stage::Joining);
+    SendHello("Bot", {});
+}
+
+void RunnerBot::OnPacket(std::uint16_t id, ConstBytes body) {
+    CountPacket();
+    Receive(id, body);
+}
+
+TimePoint RunnerBot::Act(TimePoint due) {
+    const TimePoint tooOld = Now() - kPatience;
+    if (!unanswered_.empty() && unanswered_.front().due < tooOld) Fail("an input was never acknowledged");
+    if (stage_ == Stage::Joining && stageSince_ < tooOld) Fail("no answer to joining");
+    if (stage_ == Stage::Leaving && stageSince_ < tooOld) Fail("no answer to leaving");
+    if (stage_ != Stage::Playing) return due + std::chrono::milliseconds(50);
+    Run(due);
+    return due + TickPeriod();
+}
+
+void RunnerBot::Run(TimePoint due) {
+    const bool isStanding = input_.moveX == 0 && input_.moveY == 0;
+    if (isStanding || static_cast<double>(random_() % 1000) < 1000 * ToSeconds(TickPeriod())) {
+        input_.aim = static_cast<std::uint32_t>(random_() % (360 * Input::kAimPerDegree));
+        const Vec2 move = Heading(static_cast<float>(input_.aim) / Input::kAimPerDegree) * Input::kFullMove;
+        input_.moveX = static_cast<std::int32_t>(std::lround(move.x));
+        input_.moveY = static_cast<std::int32_t>(std::lround(move.y));
+    }
+    input_.viewTick = GetWorld().Tick();
+    unanswered_.push_back({SendInput(input_), due});
+}
+
+void RunnerBot::OnSnapshot() {
+    const ReplicatedWorld& world = GetWorld();
+    CountSnapshot(world.Things().size());
+    if (!world.Find(world.Own().thing)) Fail("a snapshot without the player's own object");
+    if (stage_ == Stage::Joining) {
+        Begin(Stage::Playing);
+        BeginPlaying();
+    }
+    for (; !unanswered_.empty() && unanswered_.front().sequence <= world.LastInput(); unanswered_.pop_front()) {
+        RecordAnswer(unanswered_.front().due);
+    }
+    LeaveIfAnswered();
+}
+
+void RunnerBot::WindDown() {
+    stage_ == Stage::Playing ? Begin(Stage::Collecting) : Finish();
+    LeaveIfAnswered();
+}
+
+void RunnerBot::LeaveIfAnswered() {
+    if (stage_ != Stage::Collecting || !unanswered_.empty()) return;
+    Begin(Stage::Leaving);
+    Leave();
+}
+
+void RunnerBot::Begin(Stage stage) {
+    stage_ = stage;
+    stageSince_ = Now();
+}
+
+}  // namespace tickroom
