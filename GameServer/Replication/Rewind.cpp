@@ -36,7 +36,7 @@ std::optional<SceneHit> WithThePast(GameObject shooter, std::optional<Hit> neare
     targets.Each([&](Entity entity, const Rewindable& history, const detail::ObjectLink& link, const Transform& local) {
         const std::optional<Rewindable::Place> then = history.PlaceAt(seenTick);
         if (!then || entity == shooter.Id() || link.record->doomed) return;
-        const Transform now = link.record->parent ? scene.ObjectOf(entity).WorldTransform() : local;
+        const Transform now = link.isInFamily ? scene.ObjectOf(entity).WorldTransform() : local;
         for (const ColliderId id : {link.record->circle, link.record->box}) {
             if (!id || physics.GetCollider(id).isTrigger || (mask >> physics.GetCollider(id).layer & 1) == 0) continue;
             const Shape target = MovedBack(physics.ShapeOf(id), now, *then);

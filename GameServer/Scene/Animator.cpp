@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom {
@@ -34,6 +36,31 @@ void Animator::Begin(std::uint32_t state) {
     timeInState_ = timeInFrame_ = Duration::zero();
 }
 
+void Animator::Pass(Duration delta) {
+    timeInState_ += delta;
+    timeInFrame_ += State().speed == 1 ? delta : std::chrono::round<Duration>(delta * double{State().speed});
+}
+
+bool Animator::TryAdvanceQuietly(Duration delta) {
+    if (!entered_ || requested_ != kNoState || State().onUpdate) return false;
+    const auto before = std::tuple(frame_, finished_, timeInState_, timeInFrame_);
+    Pass(delta);
+    const bool isQuiet = (!NextFrame() || (State().clip->frames[frame_].event.empty() && !NextFrame())) &&
+                         std::ranges::none_of(controller_->Edges(), [this](const auto& edge) { return Applies(edge); });
+    if (!isQuiet) std::tie(frame_, finished_, timeInState_, timeInFrame_) = before;
+    return isQuiet;
+}
+
+bool Animator::Applies(const AnimatorController::Edge& edge) const {
+    const auto& [transition, from, to, parameters] = edge;
+    bool applies = (from ? *from == state_ : to != state_) && timeInState_ >= transition.after &&
+                   (finished_ || !transition.afterClip);
+    for (std::size_t index = 0; applies && index < parameters.size(); ++index) {
+        applies = Holds(transition.when[index], parameters_[parameters[index]]);
+    }
+    return applies;
+}
+
 bool Animator::NextFrame() {
     const AnimationClip* clip = State().clip.get();
     if (!clip || timeInFrame_ < clip->frames[frame_].duration) return false;
@@ -47,17 +74,12 @@ bool Animator::NextFrame() {
 
 std::optional<std::uint32_t> Animator::TakeTransition() {
     if (requested_ != kNoState) return std::exchange(requested_, kNoState);
-    for (const auto& [transition, from, to, parameters] : controller_->Edges()) {
-        bool applies = (from ? *from == state_ : to != state_) && timeInState_ >= transition.after &&
-                       (finished_ || !transition.afterClip);
-        for (std::size_t index = 0; applies && index < parameters.size(); ++index) {
-            applies = Holds(transition.when[index], parameters_[parameters[index]]);
-        }
-        if (!applies) continue;
-        for (const std::uint32_t parameter : parameters) {
+    for (const AnimatorController::Edge& edge : controller_->Edges()) {
+        if (!Applies(edge)) continue;
+        for (const std::uint32_t parameter : edge.parameters) {
             if (controller_->Parameters()[parameter].isTrigger) parameters_[parameter] = 0;
         }
-        return to;
+        return edge.to;
     }
     return std::nullopt;
 }

@@ -39,6 +39,10 @@ private:
     static constexpr std::uint32_t kNoState = 0xFFFF'FFFF;
 
     void Begin(std::uint32_t state);
+    void Pass(Duration delta);
+    // False, and no change, if there would be more to do than to let the time pass.
+    bool TryAdvanceQuietly(Duration delta);
+    bool Applies(const AnimatorController::Edge& edge) const;
     // Goes on to the next frame if its time has come.
     bool NextFrame();
     // Where to go, if anywhere. It uses up the request or the triggers.

@@ -79,6 +79,8 @@ std::vector<GameObject> GameObject::Children() const {
 }
 
 Transform GameObject::WorldTransform() const {
+    const auto* link = state_ ? state_->world.TryGet<const detail::ObjectLink>(entity_) : nullptr;
+    if (link && !link->isInFamily) return state_->world.Get<const Transform>(entity_);
     const ObjectRecord& record = Record();
     return state_->objects.WorldTransform(record);
 }

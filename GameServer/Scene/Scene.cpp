@@ -7,6 +7,7 @@ namespace {
 
 using detail::ObjectRecord;
 using detail::SceneState;
+using Phase = detail::Attachments::Phase;
 
 SceneOptions Completed(SceneOptions options) {
     RequireBetween(static_cast<float>(ToSeconds(options.fixedStep)), 1e-4F, 10, "the fixed step's seconds");
@@ -15,9 +16,9 @@ SceneOptions Completed(SceneOptions options) {
     return options;
 }
 
-void RunPhase(SceneState& state, void (Script::*hook)(), const char* name) {
+void RunPhase(SceneState& state, Phase phase) {
     state.attachments.StartNewScripts();
-    state.attachments.RunPhase(hook, name);
+    state.attachments.RunPhase(phase);
     state.objects.DestroyDoomed();
 }
 
@@ -47,7 +48,7 @@ void RunFixedSteps(SceneState& state, Duration delta) {
 
     const float tickSeconds = std::exchange(state.time.deltaSeconds, state.time.fixedDeltaSeconds);
     for (std::int64_t count = 0; count < steps; ++count) {
-        RunPhase(state, &Script::FixedUpdate, "FixedUpdate");
+        RunPhase(state, Phase::FixedUpdate);
         RunSystems(state, state.fixedSystems);
         state.physics.Step(state.time.fixedDeltaSeconds);
         state.objects.DestroyDoomed();
@@ -72,13 +73,13 @@ void RunTick(SceneState& state, Duration elapsed) {
     time.elapsed += delta;
     time.deltaSeconds = static_cast<float>(ToSeconds(delta));
 
-    if (!std::exchange(state.started, true)) RunPhase(state, &Script::OnSceneStart, "OnSceneStart");
+    if (!std::exchange(state.started, true)) RunPhase(state, Phase::SceneStart);
     RunFixedSteps(state, delta);
-    RunPhase(state, &Script::Update, "Update");
+    RunPhase(state, Phase::Update);
     if (delta > Duration::zero()) state.invoker.RunDue();
     state.animators.Advance(delta);
     RunSystems(state, state.systems);
-    RunPhase(state, &Script::LateUpdate, "LateUpdate");
+    RunPhase(state, Phase::LateUpdate);
     ClearInputEdges(state);
     state.objects.Bury();
 }

@@ -60,19 +60,19 @@ SceneRegistry::SceneRegistry() {
                                    &SceneTime::paused);
 }
 
-void SceneRegistry::AddScript(std::string name, const std::type_info& type, ScriptMaker make) {
-    if (scriptNames_.contains(type)) throw Error(fmt::format("the script {} is already registered", TypeName(type)));
-    Insert(scripts_, name, make, "script");
-    scriptNames_.emplace(type, std::move(name));
+void SceneRegistry::AddScript(detail::ScriptType described, const std::type_info& type, ScriptMaker make) {
+    if (scriptTypes_.contains(type)) throw Error(fmt::format("the script {} is already registered", TypeName(type)));
+    Insert(scripts_, described.name, make, "script");
+    scriptTypes_.emplace(type, std::move(described));
 }
 
 std::unique_ptr<Script> SceneRegistry::MakeScript(std::string_view name) const {
     return Look(scripts_, name, "script")();
 }
 
-const std::string& SceneRegistry::NameOf(const Script& script) const {
-    const auto found = scriptNames_.find(typeid(script));
-    if (found != scriptNames_.end()) return found->second;
+const detail::ScriptType& SceneRegistry::TypeOf(const Script& script) const {
+    const auto found = scriptTypes_.find(typeid(script));
+    if (found != scriptTypes_.end()) return found->second;
     throw Error(
         fmt::format("the script {} needs a name: call AddScript on the SceneRegistry", TypeName(typeid(script))));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <typeindex>
@@ -28,6 +29,28 @@ struct UntypedHooks {
     ObjectFunction onDestroy;
 };
 
+// Which of the frequent hooks a script overrides. The scene does not visit it for the others.
+struct ScriptType {
+    std::string name;
+    std::array<bool, 3> hasPhase;  // FixedUpdate, Update, LateUpdate.
+    bool hasContactHook;
+};
+
+// One that cannot be named from here is private, and so is the class's own.
+#define TICKROOM_OVERRIDES(hook)                                            \
+    !requires {                                                             \
+        requires std::same_as<decltype(&T::hook), decltype(&Script::hook)>; \
+    }
+template <typename T>
+ScriptType DescribeScript(std::string name) {
+    return {std::move(name),
+            {TICKROOM_OVERRIDES(FixedUpdate), TICKROOM_OVERRIDES(Update), TICKROOM_OVERRIDES(LateUpdate)},
+            TICKROOM_OVERRIDES(OnCollisionEnter) || TICKROOM_OVERRIDES(OnCollisionStay) ||
+                TICKROOM_OVERRIDES(OnCollisionExit) || TICKROOM_OVERRIDES(OnTriggerEnter) ||
+                TICKROOM_OVERRIDES(OnTriggerStay) || TICKROOM_OVERRIDES(OnTriggerExit)};
+}
+#undef TICKROOM_OVERRIDES
+
 struct Invokable {
     std::string name;
     // The script is null unless this is a member function.
@@ -53,7 +76,8 @@ public:
     template <detail::IsScript T>
     void AddScript(std::string name) {
         static_assert(std::is_default_constructible_v<T>, "A script is made without arguments before it is loaded");
-        AddScript(std::move(name), typeid(T), []() -> std::unique_ptr<Script> { return std::make_unique<T>(); });
+        AddScript(detail::DescribeScript<T>(std::move(name)), typeid(T),
+                  []() -> std::unique_ptr<Script> { return std::make_unique<T>(); });
     }
     std::unique_ptr<Script> MakeScript(std::string_view name) const;
 
@@ -87,7 +111,7 @@ public:
     const AnimatorController& GetAnimator(std::string_view name) const;
 
     // For the scene's own use.
-    const std::string& NameOf(const Script& script) const;
+    const detail::ScriptType& TypeOf(const Script& script) const;
     const detail::Invokable& GetFunction(std::string_view name) const;
     const detail::UntypedHooks* FindHooks(const std::type_info& type) const;
     const detail::ObjectFunction& GetPrefab(std::string_view name) const;
@@ -98,13 +122,13 @@ private:
     using ByName = std::map<std::string, Value, std::less<>>;
     using ScriptMaker = std::unique_ptr<Script> (*)();
 
-    void AddScript(std::string name, const std::type_info& type, ScriptMaker make);
+    void AddScript(detail::ScriptType described, const std::type_info& type, ScriptMaker make);
     void AddHooks(const std::type_info& type, detail::UntypedHooks hooks);
     void Add(const detail::Invokable& function);
 
     TypeRegistry types_;
     ByName<ScriptMaker> scripts_;
-    std::map<std::type_index, std::string> scriptNames_;
+    std::map<std::type_index, detail::ScriptType> scriptTypes_;
     std::map<std::type_index, detail::UntypedHooks> hooks_;
     ByName<detail::Invokable> functions_;
     ByName<detail::ObjectFunction> prefabs_;

@@ -35,6 +35,8 @@ struct Transform {
                 {Unscale(outer.scale.x, scale.x), Unscale(outer.scale.y, scale.y)}};
     }
 
+    bool operator==(const Transform&) const = default;
+
 private:
     static float Unscale(float value, float factor) { return factor == 0 ? 0 : value / factor; }
     float Handedness() const { return (scale.x < 0) != (scale.y < 0) ? -1.0F : 1.0F; }

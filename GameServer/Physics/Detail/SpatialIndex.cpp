@@ -79,6 +79,7 @@ void SpatialIndex::FindPairs(std::vector<SlotPair>& pairs) {
     ++steps_;
     // Whatever moves would leave it stale, and a few queries in each step must not add up to a build.
     DropLooseTree();
+    expectsManyQueries_ = std::exchange(queries_, 0) > 2 * kScansPerBuild && loose_.size() > kFewProxies;
     SettleIfWorthIt();
 
     sweep_.FindPairs(loose_, pairs);

@@ -35,7 +35,9 @@ public:
         settled_.Query(region, [&](const Proxy& proxy) {
             if (IsSettled(proxy.slot)) found(proxy.slot);
         });
-        if (scanCost_ > kScansPerBuild * loose_.size()) BuildLooseTree();
+        if (scanCost_ > kScansPerBuild * loose_.size() || (!hasLooseTree_ && std::exchange(expectsManyQueries_, false)))
+            BuildLooseTree();
+        ++queries_;
         if (!hasLooseTree_) {
             scanCost_ += loose_.size() > kFewProxies ? loose_.size() : 0;
             for (const Proxy& proxy : loose_) {
@@ -98,6 +100,8 @@ private:
     bool hasLooseTree_ = false;
     std::vector<std::uint32_t> strays_;
     std::size_t scanCost_ = 0;
+    std::size_t queries_ = 0;  // Since the last step. After many, the next step builds at its first.
+    bool expectsManyQueries_ = false;
 
     BoundsTree settled_;
     std::vector<SlotPair> settledTriggerPairs_;

@@ -84,7 +84,7 @@ void Mirror::ReadObjects() {
     living_ = 0;
     objects_.Each([&](Entity entity, const Networked& networked, const Transform& local, const ObjectLink* link) {
         const std::uint32_t id = Admit(entity, networked);
-        const Transform at = link && link->record->parent ? scene_.ObjectOf(entity).WorldTransform() : local;
+        const Transform at = link && link->isInFamily ? scene_.ObjectOf(entity).WorldTransform() : local;
         Status& status = statuses_[id];
         status.position = IsFinite(at.position) ? at.position : Vec2{};
         status.isEverywhere = networked.isEverywhere;

@@ -104,11 +104,10 @@ void Simulation::Apply(const GameMessage& message) {
 
 void Simulation::EndTick() {
     RefreshWalls();
-    rewindable_.Each([&](Entity entity, Rewindable& history) {
-        if (const GameObject object = scene_.ObjectOf(entity)) {
-            const Transform at = object.WorldTransform();
-            history.Remember(scene_.Time().tick, {at.position, at.rotationDegrees});
-        }
+    const std::uint64_t tick = scene_.Time().tick;
+    rewindable_.Each([&](Entity entity, Rewindable& history, const ObjectLink& link, const Transform& local) {
+        const Transform at = link.isInFamily ? scene_.ObjectOf(entity).WorldTransform() : local;
+        history.Remember(tick, {at.position, at.rotationDegrees});
     });
 }
 

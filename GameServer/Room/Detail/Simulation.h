@@ -6,6 +6,7 @@
 #include "GameServer/Room/Detail/RoomMessages.h"
 #include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Room/Room.h"
+#include "GameServer/Scene/Detail/ObjectRecord.h"
 
 namespace tickroom::detail {
 
@@ -57,7 +58,7 @@ private:
     const float tickSeconds_;
     std::unordered_map<PlayerId, Player> players_;
     Query<const Character, Without<Inactive>, Without<Disabled<Character>>> movable_;
-    Query<Rewindable, Without<Inactive>> rewindable_;
+    Query<Rewindable, const ObjectLink, const Transform, Without<Inactive>> rewindable_;
     std::shared_ptr<const WalkMap> walls_;
     std::uint64_t wallRevision_ = 0;
 };

@@ -8,10 +8,17 @@ AnimatorRunner::AnimatorRunner(SceneState& scene) : scene_(scene), animated_(sce
 
 void AnimatorRunner::Advance(Duration delta) {
     records_.clear();
-    animated_.Each([&](const ObjectLink& link) { records_.push_back(link.record.get()); });
+    // Most ticks of most animators call none of the user's code, and those are done on the spot.
+    animated_.Each([&](const ObjectLink& link, Animator& animator) {
+        if (!animator.TryAdvanceQuietly(delta)) records_.push_back(link.record.get());
+    });
     for (ObjectRecord* record : records_) {
-        scene_.attachments.Guard(*record, Attachments::Find(*record, typeid(Animator)), "a state",
-                                 [&] { Advance(*record, delta); });
+        try {
+            scene_.attachments.Nest([&] { Advance(*record, delta); });
+        } catch (...) {
+            scene_.attachments.Blame(*record, Attachments::Find(*record, typeid(Animator)), "a state",
+                                     CurrentExceptionText());
+        }
     }
 }
 
@@ -21,8 +28,7 @@ void AnimatorRunner::Advance(ObjectRecord& record, Duration delta) {
         const std::uint32_t requested = std::exchange(animator->requested_, Animator::kNoState);
         Enter(record, requested == Animator::kNoState ? 0 : requested);
     } else if (animator) {
-        animator->timeInState_ += delta;
-        animator->timeInFrame_ += std::chrono::round<Duration>(delta * double{animator->State().speed});
+        animator->Pass(delta);
     }
 
     for (int frames = 1; Running(record) && Running(record)->NextFrame(); ++frames) {

@@ -25,7 +25,7 @@ private:
     Animator* Running(const ObjectRecord& record) const;
 
     SceneState& scene_;
-    Query<const ObjectLink, With<Animator>, Without<Inactive>, Without<Disabled<Animator>>> animated_;
+    Query<const ObjectLink, Animator, Without<Inactive>, Without<Disabled<Animator>>> animated_;
     std::vector<ObjectRecord*> records_;
 };
 

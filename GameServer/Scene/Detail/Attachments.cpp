@@ -45,11 +45,15 @@ void Attachments::Add(ObjectRecord& record, const ComponentOps& ops) {
 
 void Attachments::Add(ObjectRecord& record, std::unique_ptr<Script> script) {
     Script& added = *script;
-    scene_.registry.NameOf(added);
+    const ScriptType& type = scene_.registry.TypeOf(added);
     added.object_ = scene_.HandleOf(record);
     Attachment& attachment = Append(record, typeid(added));
     attachment.script = std::move(script);
     scripts_.push_back(&attachment);
+    for (std::size_t phase = 0; phase < inPhase_.size(); ++phase) {
+        if (type.hasPhase[phase]) inPhase_[phase].push_back(&attachment);
+    }
+    record.hearsContacts |= type.hasContactHook;
     Refresh(attachment);
 }
 
@@ -108,6 +112,7 @@ void Attachments::End(ObjectRecord& record) {
 void Attachments::End(Attachment& attachment) {
     if (std::exchange(attachment.leaving, true)) return;
     toSweep_.push_back(attachment.owner);
+    if (attachment.script) leavingScripts_.push_back(&attachment);
     Refresh(attachment);
     if (attachment.awake || !attachment.script)
         Call(attachment, &Script::OnDestroy, &UntypedHooks::onDestroy, "OnDestroy");
@@ -115,10 +120,16 @@ void Attachments::End(Attachment& attachment) {
 
 void Attachments::Sweep() {
     if (toSweep_.empty()) return;
-    const auto isLeaving = [](const auto& attachment) { return attachment->leaving; };
+    // Compared by address, so that a sweep does not fetch every script of the scene from memory.
+    std::ranges::sort(leavingScripts_);
+    const auto isLeaving = [&](Attachment* script) { return std::ranges::binary_search(leavingScripts_, script); };
     std::erase_if(scripts_, isLeaving);
     std::erase_if(unstarted_, isLeaving);
-    for (ObjectRecord* record : std::exchange(toSweep_, {})) std::erase_if(record->attachments, isLeaving);
+    for (std::vector<Attachment*>& list : inPhase_) std::erase_if(list, isLeaving);
+    for (ObjectRecord* record : std::exchange(toSweep_, {})) {
+        std::erase_if(record->attachments, [](const auto& attachment) { return attachment->leaving; });
+    }
+    leavingScripts_.clear();
 }
 
 // Those that a Start adds wait for the next call, so that it always ends.
@@ -129,14 +140,21 @@ void Attachments::StartNewScripts() {
     }
 }
 
-void Attachments::RunPhase(void (Script::*hook)(), const char* name) {
-    ForEachPresent(scripts_, [&](Attachment& attachment) {
-        if (attachment.started && Listens(attachment)) Call(attachment, hook, nullptr, name);
+void Attachments::RunPhase(Phase phase) {
+    static constexpr std::pair<void (Script::*)(), const char*> kHooks[] = {{&Script::FixedUpdate, "FixedUpdate"},
+                                                                            {&Script::Update, "Update"},
+                                                                            {&Script::LateUpdate, "LateUpdate"},
+                                                                            {&Script::OnSceneStart, "OnSceneStart"}};
+    const auto index = static_cast<std::size_t>(phase);
+    ForEachPresent(phase == Phase::SceneStart ? scripts_ : inPhase_[index], [&](Attachment& attachment) {
+        if (attachment.started && Listens(attachment))
+            Call(attachment, kHooks[index].first, nullptr, kHooks[index].second);
     });
 }
 
 // A script's own record of what it has entered decides, so one that was off at the Enter gets that in place of a Stay.
 void Attachments::Deliver(ObjectRecord& record, ContactPhase phase, bool isTrigger, const Collision& collision) {
+    if (!record.hearsContacts) return;
     const std::pair key(collision.ownCollider, collision.otherCollider);
     ForEachPresent(record.attachments, [&](Attachment& attachment) {
         if (phase == ContactPhase::Exit) {

@@ -12,6 +12,8 @@ public:
     // spared.
     static constexpr int kMaxNesting = 100;
 
+    enum class Phase { FixedUpdate, Update, LateUpdate, SceneStart };
+
     explicit Attachments(SceneState& scene) : scene_(scene) {}
 
     static Attachment* Find(const ObjectRecord& record, const std::type_info& type);
@@ -30,7 +32,7 @@ public:
     void Sweep();
 
     void StartNewScripts();
-    void RunPhase(void (Script::*hook)(), const char* name);
+    void RunPhase(Phase phase);
     void Deliver(ObjectRecord& record, ContactPhase phase, bool isTrigger, const Collision& collision);
     void CloseContacts(ObjectRecord& record, ColliderId own);
     void DeliverAnimationEvent(ObjectRecord& record, std::string_view name);
@@ -46,6 +48,8 @@ public:
             return false;
         }
     }
+
+    void Blame(ObjectRecord& record, Attachment* culprit, std::string_view what, const std::string& cause);
 
     // Runs the user's code, and lets it throw.
     template <typename Function>
@@ -71,11 +75,12 @@ private:
     void Call(Attachment& attachment, void (Script::*hook)(), ObjectFunction UntypedHooks::*plainHook,
               const char* name);
     void CallContactHook(Attachment& attachment, ContactPhase phase, bool isTrigger, const Collision& collision);
-    void Blame(ObjectRecord& record, Attachment* culprit, std::string_view what, const std::string& cause);
 
     SceneState& scene_;
     std::vector<Attachment*> scripts_;  // Oldest first.
+    std::array<std::vector<Attachment*>, 3> inPhase_;
     std::vector<Attachment*> unstarted_;
+    std::vector<Attachment*> leavingScripts_;
     std::vector<ObjectRecord*> toSweep_;
     int depth_ = 0;
 };

@@ -40,15 +40,13 @@ using InvokeKey = std::pair<Duration, std::uint64_t>;  // When it is due, and it
 // What makes an entity a game object. It stays in place, and lasts to the end of the tick in which its entity goes, so
 // the scene can hold it across any hook.
 struct ObjectRecord {
+    // What a tick reads of every object comes first, to share a cache line.
     Entity entity;
-    std::uint64_t serial = 0;
-    std::string name;
-    std::string tag;
     ObjectRecord* parent = nullptr;
-    std::vector<ObjectRecord*> children;
-    // Those that are gone stay in the list until no loop can be walking it.
-    std::vector<std::unique_ptr<Attachment>> attachments;
-    std::vector<InvokeKey> invokes;
+    ObjectRecord* host = nullptr;  // Whose body its colliders are on.
+    ColliderId box;
+    ColliderId circle;
+    BodyId body;
 
     bool activeSelf = true;
     bool assembling = false;
@@ -57,16 +55,25 @@ struct ObjectRecord {
     bool doomed = false;
     bool dying = false;  // Its last hooks have begun.
     bool moved = false;  // Physics has yet to hear of it.
+    bool hearsContacts = false;
 
-    BodyId body;
-    ObjectRecord* host = nullptr;  // Whose body its colliders are on.
-    ColliderId box;
-    ColliderId circle;
+    std::vector<ObjectRecord*> children;
+    std::uint64_t serial = 0;
+    std::string name;
+    std::string tag;
+    // Those that are gone stay in the list until no loop can be walking it.
+    std::vector<std::unique_ptr<Attachment>> attachments;
+    std::vector<InvokeKey> invokes;
 };
 
-// The component by which an entity has its record.
+// The component by which an entity has its record. The rest spares a pass over all objects from fetching each record.
 struct ObjectLink {
     std::unique_ptr<ObjectRecord> record;
+    // Once it has had a parent or a child.
+    mutable bool isInFamily = false;
+    // For one that is in none: its body, and the transform that physics has for it.
+    mutable BodyId body;
+    mutable Transform synced;
 };
 
 // Walks a list that the function may add to or take from.

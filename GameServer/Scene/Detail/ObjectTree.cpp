@@ -34,7 +34,7 @@ ObjectRecord& ObjectTree::Create(std::string name, const Transform& transform, b
     tickroom::RequireValid(Body{.position = transform.position, .rotationDegrees = transform.rotationDegrees});
     tickroom::RequireValid(transform.scale, "a scale");
     auto owned = std::make_unique<ObjectRecord>(ObjectRecord{
-        .serial = ++lastSerial_, .name = std::move(name), .assembling = assembling, .active = !assembling});
+        .assembling = assembling, .active = !assembling, .serial = ++lastSerial_, .name = std::move(name)});
     ObjectRecord& record = *owned;
     record.entity = assembling ? scene_.world.Spawn(ObjectLink{std::move(owned)}, transform, Inactive{})
                                : scene_.world.Spawn(ObjectLink{std::move(owned)}, transform);
@@ -57,7 +57,11 @@ void ObjectTree::SetParent(ObjectRecord& record, ObjectRecord* parent) {
     scene_.world.Get<Transform>(record.entity) = parent ? WorldTransform(*parent).ToInner(inWorld) : inWorld;
     Orphan(record);
     record.parent = parent;
-    if (parent) parent->children.push_back(&record);
+    if (parent) {
+        parent->children.push_back(&record);
+        for (const Entity member : {record.entity, parent->entity})
+            scene_.world.Get<const ObjectLink>(member).isInFamily = true;
+    }
     if (parent && parent->doomed) Doom(record);
     RefreshActive(record);
     scene_.physics.Sync(record);

@@ -67,7 +67,10 @@ void PhysicsBridge::NoteMoved(ObjectRecord& record) {
 PhysicsWorld& PhysicsBridge::Current() {
     if (std::exchange(mayHaveChanged_, false)) {
         const auto note = [&](const ObjectLink& link) { NoteMoved(*link.record); };
-        transforms_.Each(note);
+        // Most of what has changed was written by the last step itself.
+        transforms_.Each([&](const ObjectLink& link, const Transform& transform) {
+            if (link.isInFamily || link.synced != transform) note(link);
+        });
         rigidbodies_.Each(note);
         boxes_.Each(note);
         circles_.Each(note);
@@ -116,6 +119,7 @@ void PhysicsBridge::SyncAlone(ObjectRecord& record) {
         const Transform at = host ? RelativeToHost(record) : Transform{};
         if (box) SyncCollider(record, record.box, ToCollider(*box, at, record.entity));
         if (circle) SyncCollider(record, record.circle, ToCollider(*circle, at, record.entity));
+        scene_.world.Get<const ObjectLink>(record.entity).synced = scene_.world.Get<const Transform>(record.entity);
     } catch (const Error& error) {
         scene_.log.Error("{}: '{}' ({}): physics keeps its last values: {}", scene_.name, record.name,
                          ToString(record.entity), error.what());
@@ -135,8 +139,9 @@ void PhysicsBridge::SyncBody(ObjectRecord& record) {
         return;
     }
     const Body body = ToBody(scene_.objects.WorldTransform(record), Enabled<Rigidbody>(record));
+    const ObjectLink& link = scene_.world.Get<const ObjectLink>(record.entity);
     if (!record.body) {
-        record.body = world_.AddBody(body);
+        link.body = record.body = world_.AddBody(body);
     } else if (world_.GetBody(record.body) != body) {
         try {
             world_.SetBody(record.body, body);
@@ -189,22 +194,22 @@ void PhysicsBridge::Step(float seconds) {
 // Only what differs is written, so that a body at rest does not count as changed.
 void PhysicsBridge::ReadBack(float seconds) {
     std::vector<std::pair<std::size_t, ObjectRecord*>> nested;
-    movers_.Each([&](Entity entity, const ObjectLink& link, const Rigidbody& before) {
+    movers_.Each([&](Entity entity, const ObjectLink& link, const Rigidbody& before, const Transform& at) {
         ObjectRecord& record = *link.record;
-        if (!record.body) return;
-        const Body& body = world_.GetBody(record.body);
+        if (!link.body) return;
+        const Body& body = world_.GetBody(link.body);
         if (before.velocity != body.velocity || before.grounded != body.grounded || before.force != body.force) {
             Rigidbody& rigidbody = scene_.world.Get<Rigidbody>(entity);
             rigidbody.velocity = body.velocity;
             rigidbody.grounded = body.grounded;
             rigidbody.force = body.force;
         }
-        if (record.parent) {
+        if (link.isInFamily && record.parent) {
             std::size_t depth = 0;
             for (const ObjectRecord* above = record.parent; above; above = above->parent) ++depth;
             nested.emplace_back(depth, &record);
-        } else if (scene_.world.Get<const Transform>(entity).position != body.position) {
-            scene_.objects.SetWorldPosition(record, body.position);
+        } else if (at.position != body.position) {
+            scene_.world.Get<Transform>(entity).position = link.synced.position = body.position;
         }
     });
     // After their ancestors, which they are relative to.
@@ -223,6 +228,11 @@ void PhysicsBridge::ReadBack(float seconds) {
 
 // It is asked once for both sides, so that what a bullet hits still hears of it after the bullet has destroyed itself.
 void PhysicsBridge::Deliver(ContactPhase phase, const Contact& contact) {
+    const auto mayHear = [&](std::uint64_t entity) {
+        const auto* link = scene_.world.TryGet<const ObjectLink>(Entity::FromBits(entity));
+        return link && link->record && (link->isInFamily || link->record->hearsContacts);
+    };
+    if (!mayHear(contact.firstUserData) && !mayHear(contact.secondUserData)) return;
     if (phase != ContactPhase::Exit && !(IsCurrent(contact.first) && IsCurrent(contact.second))) return;
     const auto deliverTo = [&](std::uint64_t own, std::uint64_t other, ColliderId ownCollider, ColliderId otherCollider,
                                Vec2 normal) {

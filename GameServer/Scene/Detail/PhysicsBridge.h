@@ -46,11 +46,11 @@ private:
 
     SceneState& scene_;
     PhysicsWorld world_;
-    ChangeQuery<Transform> transforms_;
+    Query<const ObjectLink, const Transform, Changed<Transform>> transforms_;
     ChangeQuery<Rigidbody> rigidbodies_;
     ChangeQuery<BoxCollider> boxes_;
     ChangeQuery<CircleCollider> circles_;
-    Query<const ObjectLink, const Rigidbody, Without<Inactive>, Without<Disabled<Rigidbody>>> movers_;
+    Query<const ObjectLink, const Rigidbody, const Transform, Without<Inactive>, Without<Disabled<Rigidbody>>> movers_;
     std::vector<Entity> moved_;
     std::size_t nextMoved_ = 0;
     bool mayHaveChanged_ = false;

@@ -13,7 +13,7 @@ std::uint64_t HashScene(SceneState& scene) {
             if (attachment->gone) continue;
             out.Write(attachment->enabled);
             if (!attachment->script) continue;
-            out.Write(scene.registry.NameOf(*attachment->script), attachment->awake, attachment->started);
+            out.Write(scene.registry.TypeOf(*attachment->script).name, attachment->awake, attachment->started);
             attachment->script->Save(out);
         }
     }
