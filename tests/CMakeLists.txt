@@ -39,4 +39,5 @@ add_subdirectory(Tools)
 
 tickroom_add_pytest(Layers LABEL core PATH test_layers.py)
 tickroom_add_pytest(EndToEnd.Server LABEL core PATH EndToEnd/test_server.py)
+tickroom_add_pytest(EndToEnd.Play LABEL play PATH EndToEnd/test_play.py)
 tickroom_add_pytest(EndToEnd.DummyClient LABEL core PATH EndToEnd/test_dummy_client.py)

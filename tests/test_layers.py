@@ -59,3 +59,7 @@ def test_system_headers_stay_in_the_sources_of_base_and_io(layer):
     users = {path for path, name in includes(layer) if SYSTEM_HEADER.match(name)}
     may_use = layer in ("ServerCore/Base", "ServerCore/Io")
     assert {path for path in users if not may_use or path.suffix == ".h"} == set()
+
+
+def test_the_sample_game_includes_only_public_headers():
+    assert [(path, name) for path, name in includes("GameServer/Game") if "/Detail/" in name] == []

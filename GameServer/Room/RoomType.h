@@ -16,6 +16,7 @@ namespace tickroom {
 // What a room type's functions are given.
 struct RoomContext {
     Scene& scene;
+    const std::string& id;
     // All of the type's, with this room's values.
     const Options& options;
     const ResourceManager& resources;

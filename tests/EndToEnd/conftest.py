@@ -22,6 +22,15 @@ def messages(tmp_path_factory):
     return importlib.import_module("Protocol_pb2")
 
 
+@pytest.fixture(scope="session")
+def wire(tmp_path_factory):
+    """The same for the engine's messages."""
+    folder = tmp_path_factory.mktemp("wire")
+    subprocess.run([os.environ["TICKROOM_PROTOC"], f"--python_out={folder}", "Tickroom.proto"], cwd=PROTOCOL, check=True)
+    sys.path.insert(0, str(folder))
+    return importlib.import_module("Tickroom_pb2")
+
+
 @pytest.fixture
 def start_server(tmp_path):
     servers = []

@@ -1,5 +1,6 @@
 add_subdirectory(Ecs)
 add_subdirectory(Physics)
+add_subdirectory(Play)
 add_subdirectory(Resources)
 add_subdirectory(Scene)
 

@@ -23,7 +23,7 @@ Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, co
       scene_(scene),
       start_(start),
       type_(TypeOf(game, start)),
-      context_{scene, start.options, game.Resources()},
+      context_{scene, start.id, start.options, game.Resources()},
       tickSeconds_(static_cast<float>(ToSeconds(start.tickPeriod))),
       movable_(scene.GetWorld()),
       rewindable_(scene.GetWorld()) {

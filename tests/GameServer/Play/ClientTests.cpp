@@ -1,0 +1,200 @@
+#include <deque>
+
+#include "ServerCore/Net/ClientService.h"
+#include "Tools/Client/Client.h"
+#include "tests/GameServer/Play/PlayFixture.h"
+#include "tests/Support/WaitUntil.h"
+
+namespace tickroom::test {
+
+bool ConnectsWithoutExceptions(std::uint16_t port, const std::function<void()>& turnServer);
+
+namespace {
+
+// Holds back each direction by half the round trip, on the test's clock.
+class DelayedTransport final : public ClientTransport {
+public:
+    DelayedTransport(Network& network, Duration roundTrip) : network_(network), delay_(roundTrip / 2) {}
+
+    void Open(const ServerAddress& address) override {
+        line_ = std::make_shared<Line>(*this);
+        ClientService::Create(network_, [this] {
+            return line_;
+        })->Connect(NetAddress::Resolve(address.host, address.port));
+    }
+    void Close() override {
+        if (line_) std::exchange(line_, nullptr)->Disconnect(CloseReason::Requested);
+        outgoing_.clear();
+    }
+    void Send(const SendBuffer& frames) override { outgoing_.push_back({Now() + delay_, 0, frames}); }
+    std::optional<std::string> Drain(const PacketCallback& onPacket) override {
+        const std::shared_ptr<Line> line = line_;
+        for (; !outgoing_.empty() && outgoing_.front().due <= Now(); outgoing_.pop_front())
+            line->Send(outgoing_.front().bytes);
+        for (std::deque<Held>& in = line->incoming; !in.empty() && in.front().due <= Now(); in.pop_front()) {
+            onPacket(in.front().id, in.front().bytes.Bytes(), in.front().due);
+        }
+        return line->incoming.empty() ? line->ended : std::nullopt;
+    }
+    TimePoint Now() const override { return network_.Env().clock.Now(); }
+
+private:
+    struct Held {
+        TimePoint due;
+        std::uint16_t id;
+        SendBuffer bytes;
+    };
+    struct Line final : PacketSession {
+        explicit Line(const DelayedTransport& owner) : clock(owner.network_.Env().clock), delay(owner.delay_) {}
+        void OnPacket(std::uint16_t id, ConstBytes body) override {
+            incoming.push_back({clock.Now() + delay, id, SendBuffer::Copy(body)});
+        }
+        void OnDisconnected(CloseReason reason, std::string_view /*detail*/) override { ended = ToString(reason); }
+
+        const Clock& clock;
+        Duration delay;
+        std::deque<Held> incoming;
+        std::optional<std::string> ended;
+    };
+
+    Network& network_;
+    const Duration delay_;
+    std::shared_ptr<Line> line_;
+    std::deque<Held> outgoing_;
+};
+
+class Clients : public PlayTest {
+protected:
+    Clients() {
+        StartWith(Yard());
+        client.callbacks.onDisconnected = [this](Reason, const std::string& text) { endings.push_back(text); };
+        client.Connect({{"127.0.0.1", server->Address().Port()}});
+        client.Join({"yard"});
+        Frames(80);
+    }
+
+    void Frames(
+        int count, const std::function<void()>& look = [] {}) {
+        for (; count > 0; --count) {
+            clock.Advance(10ms);
+            client.Poll();
+            look();
+            Settle();
+        }
+    }
+
+    Network& GetNetwork() {
+        Define();
+        return server->GetNetwork();
+    }
+    Scene& GetScene() { return *scenes.at(client.Room().value().id); }
+    Vec2 Shown(std::uint32_t id) const { return client.PlacementOf(*client.GetWorld().Find(id)).position; }
+    Vec2 ShownOwn() const { return Shown(client.GetWorld().Own().thing); }
+
+    std::vector<std::string> endings;
+    Client client{std::make_unique<DelayedTransport>(GetNetwork(), 150ms)};
+};
+
+TEST_F(Clients, TheOwnCharacterMovesAtOnceAndIsNeverCorrectedEvenAlongWalls) {
+    GetScene().Create("wall", {{300, 0}, 0, 20}, [](GameObject wall) { wall.Add(BoxCollider{{50, 5000}}); });
+    Frames(150);
+    client.Steer({1, 0}, 0);
+    Frames(6);
+    EXPECT_GT(ShownOwn().x, 0);
+    EXPECT_EQ(client.GetWorld().Own().x, 0);
+
+    Vec2 last = ShownOwn();
+    Frames(200, [&] {
+        const Vec2 step = ShownOwn() - std::exchange(last, ShownOwn());
+        ASSERT_GT(step.x, 0);
+        ASSERT_LE(Length(step), 5.01F);
+    });
+    client.Steer({}, 0);
+    Frames(11);
+    const Vec2 predicted = ShownOwn();
+    Frames(40);
+    EXPECT_EQ(predicted, GetScene().Find(client.Name()).Position());
+    EXPECT_LT(predicted.y, -100);
+}
+
+TEST_F(Clients, ASmallCorrectionGlidesAndALargeOneJumps) {
+    const auto longestStep = [&](float x) {
+        GetScene().Find(client.Name()).SetPosition({x, 0});
+        float longest = 0;
+        Vec2 last = ShownOwn();
+        Frames(120, [&] { longest = std::max(longest, Length(ShownOwn() - std::exchange(last, ShownOwn()))); });
+        EXPECT_NEAR(ShownOwn().x, x, 0.1);
+        return longest;
+    };
+    EXPECT_LT(longestStep(100), 10);
+    EXPECT_GT(longestStep(5000), 4000);
+}
+
+TEST_F(Clients, OthersGlideBetweenSnapshots) {
+    const GameObject cart = GetScene().Create("cart");
+    cart.Add(Networked{"Cart"});
+    cart.Add(Rigidbody{.velocity = {300, 0}});
+    std::uint32_t id = 0;
+    client.callbacks.onThingEntered = [&](const Thing& thing) { id = thing.id; };
+    Frames(50);
+    Vec2 last = Shown(id);
+    Frames(100, [&] { ASSERT_NEAR((Shown(id) - std::exchange(last, Shown(id))).x, 3, 0.5); });
+}
+
+TEST_F(Clients, PingsGiveTheRoundTripAndTheServersClock) {
+    Frames(300);
+    EXPECT_NEAR(ToMilliseconds(client.RoundTrip()), 155, 10);
+    EXPECT_NEAR(ToMilliseconds(client.ServerTime() - clock.WallNow()), 0, 10);
+}
+
+TEST_F(Clients, AKickEndsTheConnectionOnceWithItsReason) {
+    int left = 0;
+    client.callbacks.onThingLeft = [&](const Thing&) { ++left; };
+    server->KickPlayer(client.Id(), "bye");
+    Frames(30);
+    EXPECT_THAT(endings, ElementsAre("bye"));
+    EXPECT_EQ(left, 1);
+    EXPECT_FALSE(client.Room());
+}
+
+TEST_F(Clients, ACallbackMayDisconnectAndConnectAgain) {
+    const PlayerId first = client.Id();
+    client.callbacks.onSnapshot = [&] { client.Connect({{"127.0.0.1", server->Address().Port()}}); };
+    Frames(40);
+    EXPECT_GT(client.Id(), first);
+    EXPECT_THAT(endings, IsEmpty());
+}
+
+using RealClients = PlayTest;
+
+TEST_F(RealClients, PlayOverLoopbackFromCodeWithoutExceptions) {
+    config.port = 0;
+    server = std::make_unique<Server>(env, config);
+    StartWith(Yard());
+    EXPECT_TRUE(ConnectsWithoutExceptions(server->Address().Port(), [&] {
+        server->GetNetwork().Turn(1ms);
+        if (!scenes.empty()) clock.Advance(5ms);
+        server->Jobs().RunReady();
+    }));
+}
+
+TEST_F(RealClients, AFailureToConnectComesThroughPoll) {
+    config.port = 0;
+    server = std::make_unique<Server>(env, config);
+    Start();
+    const std::uint16_t closedPort = server->Address().Port();
+    server.reset();
+
+    Client client;
+    std::string ending;
+    client.callbacks.onDisconnected = [&](Reason, const std::string& text) { ending = text; };
+    client.Connect({{"127.0.0.1", closedPort}});
+    ASSERT_TRUE(WaitUntil([&] {
+        client.Poll();
+        return !ending.empty();
+    }));
+    EXPECT_THAT(ending, HasSubstr("connect_failed"));
+}
+
+}  // namespace
+}  // namespace tickroom::test

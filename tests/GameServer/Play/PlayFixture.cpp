@@ -1,0 +1,109 @@
+#include "tests/GameServer/Play/PlayFixture.h"
+
+#include "ServerCore/Net/ClientService.h"
+
+namespace tickroom::test {
+
+Peer::Peer() {
+    callbacks.onJoined = [this](std::uint32_t, const RoomInfo& room) { heard_.push_back("joined " + room.type); };
+    callbacks.onRefused = [this](std::uint32_t, Reason, const std::string& text) {
+        heard_.push_back("refused: " + text);
+    };
+    callbacks.onLeftRoom = [this](const std::string& text) { heard_.push_back("left: " + text); };
+    callbacks.onRoomList = [this](std::uint32_t, const std::vector<RoomInfo>& rooms) { listed = rooms; };
+    callbacks.onChat = [this](const ChatLine& line) { heard_.push_back(line.from + ": " + line.text); };
+    callbacks.onEvent = [this](const Record& event) { heard_.push_back("event " + event.type->name); };
+    callbacks.onPacket = [this](std::uint16_t id, ConstBytes) { heard_.push_back(fmt::format("packet {}", id)); };
+}
+
+const Thing* Peer::FindKind(std::string_view kind) const {
+    const std::span<const Thing> things = GetWorld().Things();
+    const auto found = std::ranges::find(things, kind, &Thing::Kind);
+    return found == things.end() ? nullptr : &*found;
+}
+
+void Peer::OnPacket(std::uint16_t id, ConstBytes body) {
+    const std::size_t before = snapshots;
+    Receive(id, body);
+    if (snapshots > before) lastSnapshotBytes = body.size();
+}
+
+PlayTest::PlayTest(std::uint32_t seed) : wire(seed, {.bufferBytes = 2048}) {
+    config.workers = 0;
+    config.dataDir = folder.File("data");
+    config.limits.closeTimeout = 10ms;
+}
+
+void PlayTest::TearDown() {
+    peers.clear();
+    server.reset();
+}
+
+GameDefinition& PlayTest::Define() {
+    if (!server)
+        server = std::make_unique<Server>(env, config, std::make_unique<Network>(env, wire.CreateCores(1), 0ms));
+    return server->Game();
+}
+
+RoomType PlayTest::Yard(std::string name) {
+    RoomType type{std::move(name)};
+    type.onCreate = [this](const RoomContext& room) { scenes[room.id] = &room.scene; };
+    type.onJoin = [](const RoomContext& room, const PlayerInfo& player) {
+        const GameObject avatar = room.scene.Create(player.name);
+        avatar.Add(Networked{"Avatar"});
+        avatar.Add<Character>();
+        return avatar;
+    };
+    return type;
+}
+
+void PlayTest::Start() {
+    server->Start();
+    Settle();
+}
+
+Peer& PlayTest::Dial() {
+    auto& [peer, network] =
+        peers.emplace_back(std::make_shared<Peer>(), std::make_unique<Network>(env, wire.CreateCores(1), 0ms));
+    ClientService::Create(*network, [&own = peer] { return own; })->Connect(server->Address());
+    return *peer;
+}
+
+Peer& PlayTest::Connect(const std::string& name) {
+    Peer& peer = Dial();
+    peer.SendHello(name, server->Game().clientVersion);
+    Settle();
+    return peer;
+}
+
+Peer& PlayTest::Enter(const RoomRequest& request) {
+    Peer& peer = Connect();
+    peer.Join(request);
+    Tick();
+    EXPECT_THAT(peer.Heard(), testing::Contains(testing::StartsWith("joined")));
+    return peer;
+}
+
+// The fake puts completions off at random, so one quiet turn proves nothing.
+void PlayTest::Settle() {
+    const Counter& received = counters["bytes.received"];
+    for (int quietTurns = 0; quietTurns < 14; ++quietTurns) {
+        const std::uint64_t before = received.Value();
+        server->GetNetwork().Turn();
+        server->Jobs().RunReady();
+        for (const auto& [peer, network] : peers) {
+            if (!peer->isStalled) network->Turn();
+        }
+        if (received.Value() != before) quietTurns = 0;
+    }
+}
+
+void PlayTest::Tick(int count) {
+    Settle();
+    for (; count > 0; --count) {
+        clock.Advance(50ms);
+        Settle();
+    }
+}
+
+}  // namespace tickroom::test

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "GameServer/Host/Server.h"
+#include "GameServer/Room/GameDefinition.h"
+#include "ServerCore/Net/PacketSession.h"
+#include "Tools/Client/Conversation.h"
+#include "tests/GameServer/TemporaryFolder.h"
+#include "tests/Support/FakeNetwork.h"
+#include "tests/Support/TestEnvironment.h"
+
+namespace tickroom::test {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// A client that writes down what it is told.
+class Peer final : public PacketSession, public Conversation {
+public:
+    using Conversation::Id;
+    using Conversation::SendHello;
+
+    Peer();
+
+    void Walk(int moveX, int moveY, std::uint32_t buttons = 0, std::uint32_t aim = 0) {
+        SendInput({0, moveX, moveY, aim, buttons, GetWorld().Tick()});
+    }
+    std::uint32_t SendRaw(const Input& input) { return SendInput(input); }
+    Vec2 Position() const { return {GetWorld().Own().x, GetWorld().Own().y}; }
+    const Thing* FindKind(std::string_view kind) const;
+    // Since the last call, one entry for each packet that is no snapshot.
+    std::vector<std::string> Heard() { return std::exchange(heard_, {}); }
+
+    std::vector<RoomInfo> listed;
+    std::size_t snapshots = 0;
+    std::size_t lastSnapshotBytes = 0;
+    bool isStalled = false;
+
+private:
+    void OnPacket(std::uint16_t id, ConstBytes body) override;
+    void Transmit(const SendBuffer& frame) override { Send(frame); }
+    void OnFault(std::string_view what) override { ADD_FAILURE() << what; }
+    void OnGoodbye(Reason /*reason*/, const std::string& text) override { heard_.push_back("goodbye: " + text); }
+    void OnSnapshot() override { ++snapshots; }
+
+    std::vector<std::string> heard_;
+};
+
+// A server and its clients on the in-memory network, all on the test's thread and clock. Change the config, call
+// Define, add to the game, and Start.
+class PlayTest : public testing::Test, protected TestEnvironment {
+protected:
+    explicit PlayTest(std::uint32_t seed = 1);
+    // Before a derived fixture's members go, since the rooms' functions may use them.
+    void TearDown() override;
+
+    GameDefinition& Define();
+    // An empty room, where avatars are characters that start at the origin. `scenes` has each room's while it is open.
+    RoomType Yard(std::string name = "yard");
+    void Start();
+    void StartWith(RoomType type) {
+        Define().AddRoomType(std::move(type));
+        Start();
+    }
+
+    Peer& Dial();
+    Peer& Connect(const std::string& name = "P");
+    // In the room, with its first snapshot, and with nothing heard.
+    Peer& Enter(const RoomRequest& request = {"yard"});
+    Scene& SceneOf(const Peer& peer) { return *scenes.at(peer.Room().value().id); }
+    GameObject AvatarOf(const Peer& peer) { return SceneOf(peer).Find(peer.Name()); }
+
+    // Delivers all that is on its way, and runs the jobs that are due.
+    void Settle();
+    void Tick(int count = 1);
+
+    TemporaryFolder folder;
+    FakeNetwork wire;
+    ServerConfig config;
+    std::unique_ptr<Server> server;
+    std::map<std::string, Scene*> scenes;
+    std::vector<std::pair<std::shared_ptr<Peer>, std::unique_ptr<Network>>> peers;
+};
+
+}  // namespace tickroom::test
