@@ -24,7 +24,9 @@ enum class Reason {
     Denied,
     Kicked,
     Shutdown,
-    ConnectionLost
+    ConnectionLost,
+    Replaced,
+    Banned
 };
 
 // A room's options, or a filter on them.

@@ -37,10 +37,11 @@ SendBuffer Describe(const Schema& schema) {
     return Encode(packet);
 }
 
-SendBuffer Welcome(PlayerId player, std::string_view name) {
+SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken) {
     wire::S_WELCOME packet;
     packet.set_player_id(player);
     packet.set_name(std::string(name));
+    packet.set_resume_token(std::string(resumeToken));
     return Encode(packet);
 }
 

@@ -13,7 +13,7 @@ namespace tickroom::packets {
 
 // Throws Error if it does not fit in a frame.
 SendBuffer Describe(const Schema& schema);
-SendBuffer Welcome(PlayerId player, std::string_view name);
+SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken);
 SendBuffer Goodbye(Reason reason, std::string_view text);
 SendBuffer Pong(std::uint64_t clientTimeUs, WallTime now, Duration tickCost);
 

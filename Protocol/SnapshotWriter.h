@@ -13,8 +13,6 @@
 
 namespace tickroom::detail {
 
-using ByteList = std::vector<std::byte>;
-
 // Each of these appends one thing's share of the field that it is named after.
 void AppendThing(ByteList& out, std::uint32_t id, std::span<const std::uint32_t> components,
                  std::span<const std::int32_t> numbers, std::span<const std::string> texts);

@@ -2,7 +2,7 @@
 
 namespace tickroom {
 
-static_assert(static_cast<int>(Reason::ConnectionLost) == wire::REASON_CONNECTION_LOST);
+static_assert(static_cast<int>(Reason::Banned) == wire::REASON_BANNED);
 static_assert(static_cast<int>(ChatScope::Notice) == wire::CHAT_NOTICE);
 static_assert(static_cast<int>(RoomRequest::Mode::ById) == wire::C_JOIN::BY_ID);
 static_assert(static_cast<int>(RecordType::Field::Kind::Thing) == wire::RecordType::Field::THING);

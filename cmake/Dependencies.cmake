@@ -4,6 +4,21 @@ find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(SQLite3 REQUIRED)
+
+# tickroom_find_plain_library(name header) defines name::name, for a library that has no CMake package everywhere.
+function(tickroom_find_plain_library name header)
+    find_path(TICKROOM_${name}_INCLUDE_DIR ${header} REQUIRED)
+    find_library(TICKROOM_${name}_LIBRARY NAMES ${name} lib${name} REQUIRED)
+    if(NOT TARGET ${name}::${name})
+        add_library(${name}::${name} UNKNOWN IMPORTED)
+        set_target_properties(${name}::${name} PROPERTIES IMPORTED_LOCATION ${TICKROOM_${name}_LIBRARY}
+                              INTERFACE_INCLUDE_DIRECTORIES ${TICKROOM_${name}_INCLUDE_DIR})
+    endif()
+endfunction()
+tickroom_find_plain_library(sodium sodium.h)
+find_path(TICKROOM_BEAST_INCLUDE_DIR boost/beast/http.hpp REQUIRED)
 
 # Newer Protobuf releases describe their own dependencies in a config package; Debian's has only CMake's module.
 find_package(Protobuf CONFIG QUIET)

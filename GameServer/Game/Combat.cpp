@@ -60,7 +60,7 @@ void FireBeam(GameObject shooter, float degrees) {
 }
 
 void AddCombat(GameDefinition& game) {
-    game.Scenes().Types().AddComponent<Health>("Health", &Health::points, &Health::most);
+    game.Scenes().AddComponent<Health>("Health", &Health::points, &Health::most);
     game.Replication().AddComponent<Health>("Health", {{"points", &Health::points}, {"most", &Health::most}});
     game.Replication().AddEvent<Struck>("Struck", {{"target", &Struck::target}, {"damage", &Struck::damage}},
                                         {.about = &Struck::target});

@@ -3,11 +3,10 @@
 #include "GameServer/Game/Combat.h"
 #include "GameServer/Scene/Animator.h"
 #include "GameServer/Scene/PlayerInput.h"
+#include "Sample.pb.h"
 
 namespace sample {
 namespace {
-
-constexpr std::uint8_t kStateVersion = 1;
 
 // The room moves the Character; this does the rest.
 class Hero : public Script {
@@ -59,27 +58,33 @@ void Die(GameObject hero) {
 GameObject SpawnHero(Scene& scene, const PlayerInfo& player, Vec2 position) {
     Health health;
     Purse purse;
-    if (SaveReader in(AsBytes(player.state)); !in.AtEnd()) {
-        if (in.Read<std::uint8_t>() > kStateVersion) throw Error("this hero was saved by a newer version of the game");
-        in.Read(health.points, purse.coins);
+    if (!player.state.empty()) {
+        SavedHero saved;
+        if (!saved.ParseFromString(player.state)) throw Error("your saved hero cannot be read");
+        health.points = saved.health();
+        purse = {saved.coins(), saved.coins_given()};
     }
-    if (health.points <= 0) health.points = health.most;
 
     const GameObject hero = scene.Instantiate("Hero", position);
+    hero.SetName(player.name);
     hero.Add(health);
     hero.Add(purse);
     return hero;
 }
 
 std::string SaveHero(GameObject hero) {
-    SaveWriter out;
-    out.Write(kStateVersion, hero.Get<const Health>()->points, hero.Get<const Purse>()->coins);
-    return std::string(AsText(out.Bytes()));
+    // One who leaves dead comes back whole. That also keeps the state from being empty, which would mean a new hero.
+    const Health& health = *hero.Get<const Health>();
+    SavedHero saved;
+    saved.set_health(health.points > 0 ? health.points : health.most);
+    saved.set_coins(hero.Get<const Purse>()->coins);
+    saved.set_coins_given(hero.Get<const Purse>()->given);
+    return saved.SerializeAsString();
 }
 
 void AddHeroes(GameDefinition& game) {
-    game.Scenes().Types().AddComponent<Purse>("Purse", &Purse::coins);
-    game.Replication().AddComponent<Purse>("Purse", {{"coins", &Purse::coins}});
+    game.Scenes().AddComponent<Purse>("Purse", &Purse::coins, &Purse::given);
+    game.Replication().AddComponent<Purse>("Purse", {{"coins", &Purse::coins}, {"given", &Purse::given}});
     game.Scenes().AddScript<Hero>("Hero");
     game.Scenes().AddFunction("Hero.Revive", &Hero::Revive);
 

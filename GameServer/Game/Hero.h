@@ -8,7 +8,8 @@ namespace sample {
 enum Button : std::uint32_t { FireballButton = 1, BeamButton = 2 };
 
 struct Purse {
-    int coins = 0;
+    int coins = 10;
+    int given = 0;
 };
 
 // With the health and the coins that SaveHero took from the player's last hero.

@@ -36,7 +36,7 @@ Vec2 SomewhereIn(Scene& scene, float side) {
 // Large enough that, with the expected players, each view holds kThingsInView.
 float CrowdSide(const Options& options) {
     const std::string& text = options.at("players");
-    int players = 0;
+    int players = -1;
     if (std::from_chars(text.data(), text.data() + text.size(), players).ptr != text.data() + text.size() ||
         players < 0 || players > 10'000) {
         throw Error("the option 'players' must be from 0 to 10000");

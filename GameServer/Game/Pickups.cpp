@@ -56,7 +56,7 @@ void AddPickups(GameDefinition& game) {
         loot.Invoke("Vanish", 30s);
     });
 
-    scenes.Types().AddComponent<Destination>("Destination", &Destination::roomType);
+    scenes.AddComponent<Destination>("Destination", &Destination::roomType);
     game.Replication().AddComponent<Destination>("Destination", {{"roomType", &Destination::roomType}});
     scenes.AddScript<Portal>("Portal");
     scenes.AddPrefab("Portal", [](GameObject portal) {

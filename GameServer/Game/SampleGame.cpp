@@ -11,7 +11,8 @@ constexpr float kUnitsPerPixel = 5;
 
 // The classes of the map's objects name prefabs: Monster, Coin and Portal. Heroes start at its Spawn points.
 RoomType RoomOnMap(const std::string& name, std::uint32_t capacity) {
-    RoomType type{.name = name, .capacity = capacity, .emptyTimeout = 30s, .maps = {name + ".tmj"}};
+    RoomType type{
+        .name = name, .capacity = capacity, .emptyTimeout = 30s, .checkpoints = true, .maps = {name + ".tmj"}};
     type.onCreate = [map = type.maps[0]](const RoomContext& room) {
         PlaceMap(room.scene, room.resources.GetMap(map), kUnitsPerPixel);
     };
@@ -22,6 +23,7 @@ RoomType RoomOnMap(const std::string& name, std::uint32_t capacity) {
         return SpawnHero(room.scene, player, start + random.Direction() * 60);
     };
     type.saveState = SaveHero;
+    AllowGifts(type);
     return type;
 }
 

@@ -4,13 +4,19 @@
 
 // A town and an arena, with heroes, monsters and coins. Read SampleGame.cpp first; each other file adds one part.
 
+namespace tickroom {
+class Server;
+}
+
 namespace sample {
 
 using namespace tickroom;
 using namespace std::chrono_literals;
 
 void AddSampleGame(GameDefinition& game);
+void AddSamplePackets(Server& server);
 
+void AllowGifts(RoomType& type);
 void AddCombat(GameDefinition& game);
 void AddHeroes(GameDefinition& game);
 void AddMonsters(GameDefinition& game);

@@ -6,6 +6,7 @@
 int main(int argc, char** argv) {
     return tickroom::RunServer(argc, argv, [](tickroom::Server& server) {
         sample::AddSampleGame(server.Game());
+        sample::AddSamplePackets(server);
         tickroom::AddClassicModule(server);
     });
 }

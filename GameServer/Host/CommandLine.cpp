@@ -36,6 +36,10 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
     CLI::App& replay =
         *app.add_subcommand("replay", "Run a recorded room, and exit with 0 if every hash matches")->fallthrough();
     replay.add_option("FILE", result.replayPath, "A file from replays/ in the data directory")->required();
+    std::string backupPath;
+    CLI::App& backup = *app.add_subcommand("backup", "Copy the store, also while a server uses it")->fallthrough();
+    backup.add_option("FILE", backupPath, "By default, a new file under backups/ in the data directory");
+    app.require_subcommand(0, 1);
 
     try {
         app.parse(std::vector(arguments.rbegin(), arguments.rend()));  // CLI11 takes them last first
@@ -46,6 +50,7 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
     }
     if (*version) return {.answer = "GameServer (Tickroom) " TICKROOM_VERSION "\n"};
 
+    if (backup) result.backupPath = backupPath;
     if (*config) ReadConfigFile(configPath, result.config);
     for (const Setting& setting : settings) {
         for (const std::string& text : app.get_option(setting.Flag())->results()) {

@@ -15,6 +15,8 @@ struct CommandLine {
     std::optional<std::string> answer;
     // For the command `replay`.
     std::optional<std::string> replayPath;
+    // For the command `backup`; empty for a name of its own choosing.
+    std::optional<std::string> backupPath;
 };
 
 // The arguments are UTF-8, without the program's name. Throws Error.

@@ -32,9 +32,11 @@ std::string Apply(std::string_view key, const toml::node& value, const std::vect
     const auto setting = std::ranges::find(settings, key, &Setting::key);
     if (setting == settings.end()) return UnknownKey(key, value, settings);
 
-    const bool accepted = setting->kind == Setting::Kind::Text
-                              ? value.is_string() && setting->set(value.as_string()->get())
-                              : (value.is_number() || value.is_boolean()) && setting->set(AsToml(value));
+    const bool isText =
+        value.is_string() && (setting->kind == Setting::Kind::Text || setting->kind == Setting::Kind::NumberOrWord);
+    const bool accepted = isText ? setting->set(value.as_string()->get())
+                                 : setting->kind != Setting::Kind::Text && (value.is_number() || value.is_boolean()) &&
+                                       setting->set(AsToml(value));
     if (accepted) return {};
     return fmt::format("{} must be {}, not {}", key, setting->expected,
                        value.is_value() ? AsToml(value) : "a list or a table");
@@ -56,6 +58,8 @@ std::string Advice(std::string_view line, const std::vector<Setting>& settings) 
 
     line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
     const auto setting = std::ranges::find(settings, line.substr(0, line.find_first_of(" \t=")), &Setting::key);
+    if (setting != settings.end() && setting->kind == Setting::Kind::NumberOrWord)
+        return has("\"'") ? "" : "; a word goes in quotes";
     if (setting == settings.end() || has("\"'") == (setting->kind == Setting::Kind::Text)) return {};
     return fmt::format("; write the value of {} {} quotes", setting->key, has("\"'") ? "without" : "in");
 }
@@ -83,7 +87,8 @@ void ReadConfigFile(const std::string& path, ServerConfig& config) {
 std::string FormatConfig(ServerConfig config) {
     std::string text;
     for (const Setting& setting : SettingsOf(config)) {
-        const bool quoted = setting.kind == Setting::Kind::Text;
+        const bool quoted = setting.kind == Setting::Kind::Text ||
+                            (setting.kind == Setting::Kind::NumberOrWord && setting.get().front() > '9');
         text += fmt::format("# {}\n{} = {}\n", setting.help, setting.key,
                             quoted ? AsToml(toml::value<std::string>(setting.get())) : setting.get());
     }

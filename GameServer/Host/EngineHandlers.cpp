@@ -2,6 +2,7 @@
 
 #include "EngineServerHandler.h"
 #include "GameServer/Host/Detail/Lobby.h"
+#include "GameServer/Host/Detail/Logins.h"
 #include "GameServer/Host/Player.h"
 #include "GameServer/Host/Server.h"
 #include "Protocol/ServerPackets.h"
@@ -12,6 +13,9 @@ namespace tickroom {
 namespace {
 
 using detail::Lobby;
+
+// It bounds what waits for a slow authenticator.
+constexpr std::size_t kMaxHelloBytes = 16'384;
 
 template <typename... Arguments>
 void AskLobby(GameSession& session, std::uint32_t request, Arguments&&... arguments) {
@@ -39,9 +43,12 @@ void EngineServerHandler::Handle_C_HELLO(Session& session, const wire::C_HELLO& 
         session.Dismiss(Reason::VersionMismatch,
                         fmt::format("the client has version '{}' of the game, and the server needs '{}'",
                                     FitUtf8(packet.game_version(), 64), wanted));
+    } else if (packet.ByteSizeLong() > kMaxHelloBytes) {
+        session.Dismiss(Reason::BadRequest, "a hello has at most 16,384 bytes");
     } else {
         player.link_ = std::make_shared<detail::SessionLink>(session);
-        session.GetServer().GetLobby().DoEssential(&Lobby::Connect, player.link_, packet.name());
+        session.GetServer().GetLogins().Begin(player.link_,
+                                              {packet.method(), packet.name(), packet.secret(), session.Peer()});
     }
 }
 
@@ -61,17 +68,17 @@ void EngineServerHandler::Handle_C_LIST_ROOMS(Session& session, const wire::C_LI
 void EngineServerHandler::Handle_C_JOIN(Session& session, const wire::C_JOIN& packet) {
     Player& player = session.Get<Player>();
     if (!player.Admit(packet.request(), player.requestBudget_)) return;
+    player.link_->endsWithLeave = false;
     AskLobby(session, packet.request(), &Lobby::Join, player.link_, packet.request(), FromWire(packet));
 }
 
 void EngineServerHandler::Handle_C_LEAVE(Session& session, const wire::C_LEAVE& /*packet*/) {
-    // A leave is never refused. Beyond those that could each follow a join, more of them would change nothing.
     const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
-    if (link && ++link->waitingLeaves <= detail::SessionLink::kMaxWaitingLeaves) {
-        session.GetServer().GetLobby().DoEssential(&Lobby::Leave, link);
-    } else if (link) {
-        --link->waitingLeaves;
-    }
+    if (link && !link->endsWithLeave.exchange(true)) session.GetServer().GetLobby().DoEssential(&Lobby::Leave, link);
+}
+
+void EngineServerHandler::Handle_C_QUIT(Session& session, const wire::C_QUIT& /*packet*/) {
+    session.Disconnect(CloseReason::Requested);
 }
 
 void EngineServerHandler::Handle_C_INPUT(Session& session, const wire::C_INPUT& packet) {

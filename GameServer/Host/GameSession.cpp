@@ -1,7 +1,9 @@
 #include "GameServer/Host/GameSession.h"
 
+#include "GameServer/Host/Detail/Traffic.h"
 #include "GameServer/Host/Server.h"
 #include "Protocol/ServerPackets.h"
+#include "ServerCore/Base/Frame.h"
 
 namespace tickroom {
 
@@ -42,6 +44,7 @@ void GameSession::OnConnected() {
 }
 
 void GameSession::OnPacket(std::uint16_t id, ConstBytes body) {
+    server_.traffic_->CountIn(id, FrameHeader::kSizeBytes + body.size());
     switch (server_.router_.Dispatch(*this, id, body)) {
         case DispatchResult::Handled: break;
         case DispatchResult::UnknownId: server_.unknownPackets_.Add(); break;
@@ -53,7 +56,14 @@ void GameSession::OnPacket(std::uint16_t id, ConstBytes body) {
     }
 }
 
-void GameSession::OnDisconnected(CloseReason /*reason*/, std::string_view /*detail*/) {
+void GameSession::OnEnqueued(std::span<const SendBuffer> buffers) {
+    server_.traffic_->CountOut(buffers);
+}
+
+void GameSession::OnDisconnected(CloseReason reason, std::string_view /*detail*/) {
+    using enum CloseReason;
+    wasDropped_ = reason == PeerClosed || reason == ConnectionLost || reason == IdleTimeout ||
+                  reason == SendQueueFull || reason == BadStream || reason == Shutdown;
     server_.Sessions().Remove(Id());
     // Newest first: a part may use those that its constructor asked for.
     while (!parts_.empty()) {

@@ -49,11 +49,13 @@ private:
 
     void OnConnected() override;
     void OnPacket(std::uint16_t id, ConstBytes body) override;
+    void OnEnqueued(std::span<const SendBuffer> buffers) override;
     void OnDisconnected(CloseReason reason, std::string_view detail) override;
 
     Server& server_;
     std::atomic<NoticeEncoder> noticeEncoder_ = nullptr;
     std::atomic<bool> usesEnginePackets_ = false;
+    bool wasDropped_ = false;  // By the network, and not by either end's choice.
     std::vector<Slot> parts_;
 };
 

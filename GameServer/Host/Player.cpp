@@ -19,7 +19,7 @@ Player::Player(GameSession& session)
       chatBudget_(session.GetServer().Config().chat.MakeBudget(session.GetServer().Env().clock.Now())) {}
 
 Player::~Player() {
-    if (link_) session_.GetServer().GetLobby().DoEssential(&detail::Lobby::Disconnect, link_);
+    if (link_) session_.GetServer().GetLobby().DoEssential(&detail::Lobby::Disconnect, link_, session_.wasDropped_);
 }
 
 PlayerId Player::Id() const {

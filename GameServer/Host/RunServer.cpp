@@ -1,11 +1,14 @@
 #include "GameServer/Host/RunServer.h"
 
+#include <fmt/chrono.h>
+
 #include <cstdio>
 #include <fstream>
 
 #include "GameServer/Host/CommandLine.h"
 #include "GameServer/Host/Server.h"
 #include "GameServer/Room/Replay.h"
+#include "GameServer/Store/SqliteStore.h"
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
@@ -23,30 +26,44 @@ void LogCounters(const Environment& env) {
     env.log.Info("stopped{}{}", line.empty() ? "" : ";", line);
 }
 
-void Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp) {
+bool Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp) {
     const StopSignal stopSignal;
     SilenceProtobufLog();
     const std::size_t fileLimit = RaiseOpenFileLimit();
 
     const SystemClock clock;
-    ConsoleLogger log(config.logLevel);
+    ConsoleLogger log(config.logLevel, config.logFormat);
     Counters counters;
     const Environment env{clock, log, counters};
 
     Server server(env, config);
     setUp(server);
-    server.Start();
+    server.Start([&] {
+        if (config.logFileBytes > 0)
+            log.AddFile(PathFromUtf8(config.dataDir) / "logs" / "server.log", config.logFileBytes,
+                        config.olderLogFiles);
+    });
     log.Info("Tickroom " TICKROOM_VERSION " started: backend {}, io_threads {}, workers {}, data_dir {}",
              server.GetNetwork().BackendName(), config.network.ioThreads, config.workers, config.dataDir);
     if (fileLimit < config.limits.maxConnections) {
         log.Info("the limit on open files (ulimit -n) allows fewer than {} connections", fileLimit);
     }
+    if (server.AdminAddress()) PrintAndFlush(fmt::format("admin at http://{}/\n", server.AdminAddress()->ToString()));
     PrintAndFlush(fmt::format("listening on {}\n", server.Address().ToString()));
 
     stopSignal.Wait();
     log.Info("stopping");
-    server.Stop();
+    const bool isSaved = server.Stop();
     LogCounters(env);
+    return isSaved;
+}
+
+void BackUp(const std::string& path, const ServerConfig& config) {
+    const std::filesystem::path folder = PathFromUtf8(config.dataDir);
+    const std::string name = fmt::format("{:%Y%m%d-%H%M%S}.sqlite3", fmt::gmtime(std::time(nullptr)));
+    const std::filesystem::path copy = path.empty() ? folder / "backups" / name : PathFromUtf8(path);
+    BackUpSqliteStore(folder / kStoreFileName, copy);
+    PrintAndFlush(fmt::format("{}\n", PathToUtf8(copy)));
 }
 
 // The server is never started: it only lends the game and the workers.
@@ -76,8 +93,10 @@ int RunServer(int argc, char** argv, const std::function<void(Server&)>& setUp) 
             PrintAndFlush(*commandLine.answer);
         } else if (commandLine.replayPath) {
             return Replay(*commandLine.replayPath, commandLine.config, setUp) ? 0 : 1;
+        } else if (commandLine.backupPath) {
+            BackUp(*commandLine.backupPath, commandLine.config);
         } else {
-            Serve(commandLine.config, setUp);
+            return Serve(commandLine.config, setUp) ? 0 : 1;
         }
         return 0;
     } catch (...) {

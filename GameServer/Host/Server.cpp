@@ -1,17 +1,35 @@
 #include "GameServer/Host/Server.h"
 
 #include "GameServer/Host/ChatLog.h"
+#include "GameServer/Host/Detail/Admin.h"
+#include "GameServer/Host/Detail/Authenticators.h"
 #include "GameServer/Host/Detail/Lobby.h"
+#include "GameServer/Host/Detail/Logins.h"
 #include "GameServer/Host/Detail/ReplayFiles.h"
+#include "GameServer/Host/Detail/Secrets.h"
+#include "GameServer/Host/Detail/Traffic.h"
+#include "GameServer/Store/SqliteStore.h"
 #include "ServerCore/Base/Files.h"
+#include "ServerCore/Base/Semaphore.h"
 #include "ServerCore/Net/ServerService.h"
+#include "ServerCore/Net/Tls.h"
 
 namespace tickroom {
 namespace {
 
+// For rooms to save, and then for a store that is failing to come back.
+constexpr Duration kSuspendPatience = std::chrono::seconds(20);
+constexpr int kLastCommitAttempts = 20;
+
 std::filesystem::path AssetsOf(const ServerConfig& config) {
     return config.assetsDir.empty() ? ProgramFolder().parent_path() / "share" / "tickroom" / "assets"
                                     : PathFromUtf8(config.assetsDir);
+}
+
+FilterFactory TlsOf(const TlsSettings& tls) {
+    if (tls.certificateFile.empty() != tls.keyFile.empty())
+        throw Error("TLS needs both tls_cert_file and tls_key_file");
+    return tls.keyFile.empty() ? nullptr : MakeTlsServer({tls.certificateFile, tls.keyFile, tls.isOptional});
 }
 
 }  // namespace
@@ -23,9 +41,11 @@ Server::Server(const Environment& env, const ServerConfig& config, std::unique_p
     : env_(env),
       config_(config),
       unknownPackets_(env.counters["packets.unknown"]),
+      traffic_(std::make_unique<detail::Traffic>()),
       game_(std::make_unique<GameDefinition>(AssetsOf(config))),
       network_(std::move(network)),
-      jobs_(env, {.workers = config.workers}) {
+      jobs_(env, {.workers = config.workers}),
+      logins_(std::make_unique<detail::Logins>(*this)) {
     detail::AddEnginePackets(*this);
 }
 
@@ -33,31 +53,127 @@ Server::~Server() {
     Stop();
 }
 
-// The port comes first, so that a server that cannot have it leaves no file behind. Nobody is accepted until the
-// network starts.
-void Server::Start() {
-    RequireUnstarted("Start");
-    const NetAddress address = NetAddress::Resolve(config_.host, static_cast<std::uint16_t>(config_.port));
-    service_ = ServerService::Listen(
-        *network_, address, [this] { return std::make_shared<GameSession>(*this); }, config_.limits);
-    chatLog_ = std::make_unique<ChatLog>(env_, PathFromUtf8(config_.dataDir) / "chat");
-    if (config_.record)
-        replays_ = std::make_unique<detail::ReplayFiles>(env_, PathFromUtf8(config_.dataDir) / "replays");
-    lobby_ = std::make_shared<detail::Lobby>(*this, replays_.get());
-    lobby_->DoEssential(&detail::Lobby::Begin);
-    if (config_.workers > 0) network_->Start();
+void Server::AddHandler(PacketRouter::Handler handler) {
+    RequireUnstarted("AddPackets");
+    const std::span<const PacketInfo> packets = handler.packets;
+    router_.Add(std::move(handler));
+    traffic_->Add(packets);
 }
 
-// Closing sessions posts their leaves to rooms, and rooms write to the chat log: each stops after what feeds it.
-void Server::Stop() {
-    if (std::exchange(hasStopped_, true)) return;
+void Server::AddAuthenticator(const std::string& method, std::shared_ptr<Authenticator> authenticator) {
+    RequireUnstarted("AddAuthenticator");
+    logins_->Add({method}, std::move(authenticator), false);
+}
+
+void Server::UseStore(std::unique_ptr<Store> store) {
+    RequireUnstarted("UseStore");
+    ownStore_ = std::move(store);
+}
+
+// What can fail without a trace comes first, so that a server that cannot have its port leaves no file behind. Nobody
+// is accepted until the network starts.
+void Server::Start(const std::function<void()>& onDataDirOwned) {
+    RequireUnstarted("Start");
+    const FilterFactory tls = TlsOf(config_.tls);
+    const std::string tokenSecret =
+        config_.tokenSecretFile.empty() ? "" : detail::ReadSecretFile(config_.tokenSecretFile);
+    const NetAddress address = NetAddress::Resolve(config_.host, static_cast<std::uint16_t>(config_.port));
+    service_ = ServerService::Listen(
+        *network_, address, [this] { return std::make_shared<GameSession>(*this); }, config_.limits, tls);
+
+    OpenDataDir(onDataDirOwned);
+    if (config_.guests) logins_->Add({"guest"}, detail::MakeGuestAuthenticator(), false);
+    if (config_.passwords)
+        logins_->Add({"password", "register"}, detail::MakePasswordAuthenticator(env_.clock, *saves_), true);
+    if (!tokenSecret.empty()) logins_->Add({"token"}, detail::MakeTokenAuthenticator(env_.clock, tokenSecret), false);
+    if (!address.IsLoopback() && (config_.passwords || !tokenSecret.empty()) && (!tls || config_.tls.isOptional)) {
+        env_.log.Warning("passwords and tokens can reach {} in the clear; set tls_cert_file and tls_key_file",
+                         address.Host());
+    }
+    if (config_.workers > 0 && config_.admin.port != kNoPort) admin_ = std::make_unique<detail::Admin>(*this);
+
+    lobby_ = std::make_shared<detail::Lobby>(*this, replays_.get());
+    RunInLobby(
+        [this](const std::function<void()>& done) {
+            lobby_->Begin();
+            done();
+        },
+        Duration::max());
+    if (admin_) admin_->Start();
+    if (config_.workers > 0) network_->Start();
+    isRunning_ = true;
+}
+
+void Server::OpenDataDir(const std::function<void()>& onOwned) {
+    const std::filesystem::path folder = PathFromUtf8(config_.dataDir);
+    CreateFolder(folder);
+    dataDirLock_ = TryLockFile(folder / "lock");
+    if (!dataDirLock_)
+        throw Error(fmt::format("another server is using the data directory {}; give this one its own --data-dir",
+                                config_.dataDir));
+    std::unique_ptr<Store> store = ownStore_ ? std::move(ownStore_) : OpenSqliteStore(folder / kStoreFileName);
+    if (onOwned) onOwned();
+    if (config_.workers > 0)
+        storeThread_ = std::make_unique<JobSystem>(env_, JobOptions{.workers = 1, .name = "store"});
+    saves_ = std::make_shared<SaveQueue>(storeThread_ ? *storeThread_ : jobs_, std::move(store));
+    chatLog_ = std::make_unique<ChatLog>(env_, folder / "chat");
+    if (config_.record) replays_ = std::make_unique<detail::ReplayFiles>(env_, folder / "replays");
+}
+
+// Returns once the job has called `done`, or is false after the patience. It throws what the job threw.
+bool Server::RunInLobby(std::function<void(const std::function<void()>& done)> job, Duration patience) {
+    struct Outcome {
+        Semaphore isDone;
+        std::exception_ptr error;
+    };
+    const auto outcome = std::make_shared<Outcome>();
+    lobby_->DoEssential([outcome, run = std::move(job)] {
+        try {
+            run([outcome] { outcome->isDone.Post(); });
+        } catch (...) {
+            outcome->error = std::current_exception();
+            outcome->isDone.Post();
+        }
+    });
+    if (config_.workers == 0) jobs_.RunReady();
+    if (!outcome->isDone.WaitFor(config_.workers == 0 ? Duration::zero() : patience)) return false;
+    if (outcome->error) std::rethrow_exception(outcome->error);
+    return true;
+}
+
+// Each part stops after what feeds it. The lobby hears first, so that it does not take the closes for players leaving.
+bool Server::Stop() {
+    if (std::exchange(hasStopped_, true)) return true;
+    bool isSaved = true;
+    if (service_) service_->StopAccepting();
+    if (isRunning_) {
+        isSaved = RunInLobby([this](const std::function<void()>& done) { lobby_->Suspend(done); }, kSuspendPatience);
+        if (!isSaved) env_.log.Error("a room has not answered, and keeps only its last save");
+    }
     for (const std::shared_ptr<GameSession>& session : sessions_.All())
         session->Dismiss(Reason::Shutdown, "The server is shutting down.");
     network_->Stop(config_.limits.closeTimeout);
-    if (lobby_) lobby_->DoEssential(&detail::Lobby::End);
+    if (admin_) admin_->Stop();
+    logins_->Stop();
     jobs_.Stop();
+    if (storeThread_) storeThread_->Stop();
+    if (saves_ && !CommitWhatIsLeft()) isSaved = false;
     if (replays_) replays_->Close();
     if (chatLog_) chatLog_->Close();
+    return isSaved;
+}
+
+bool Server::CommitWhatIsLeft() {
+    Semaphore never;
+    for (int attempt = 1; !saves_->CommitNow(); ++attempt) {
+        if (attempt == kLastCommitAttempts || config_.workers == 0) {
+            env_.log.Error("stopping without the last {:.0f} s of saves, which the store would not take",
+                           ToSeconds(saves_->Lag()));
+            return false;
+        }
+        never.WaitFor(std::chrono::milliseconds(250));
+    }
+    return true;
 }
 
 const NetAddress& Server::Address() const {
@@ -65,9 +181,18 @@ const NetAddress& Server::Address() const {
     return service_->Address();
 }
 
+std::optional<NetAddress> Server::AdminAddress() const {
+    return admin_ ? std::optional(admin_->Address()) : std::nullopt;
+}
+
 ChatRecorder& Server::Chat() const {
     if (!chatLog_) throw Error("a server has no chat log until it has started");
     return *chatLog_;
+}
+
+SaveQueue& Server::Saves() const {
+    if (!saves_) throw Error("a server has no store until it has started");
+    return *saves_;
 }
 
 void Server::MovePlayer(PlayerId player, RoomRequest to) const {
@@ -75,7 +200,11 @@ void Server::MovePlayer(PlayerId player, RoomRequest to) const {
 }
 
 void Server::KickPlayer(PlayerId player, std::string reason) const {
-    GetLobby().DoEssential(&detail::Lobby::Kick, player, std::move(reason));
+    GetLobby().DoEssential(&detail::Lobby::Kick, player, Reason::Kicked, std::move(reason));
+}
+
+void Server::SavePlayer(PlayerId player, std::function<void()> onDurable) const {
+    GetLobby().DoEssential(&detail::Lobby::SavePlayer, player, std::move(onDurable));
 }
 
 void Server::Announce(std::string text) const {

@@ -14,13 +14,19 @@
 
 namespace tickroom {
 
+class Authenticator;
 class ChatLog;
 class GameDefinition;
+class SaveQueue;
 class ServerService;
+class Store;
 
 namespace detail {
+class Admin;
 class Lobby;
+class Logins;
 class ReplayFiles;
+class Traffic;
 }  // namespace detail
 
 // One game server: its threads, sessions and files. Servers share nothing, so a process may hold several.
@@ -39,8 +45,7 @@ public:
     // Before Start: serves the packets of a generated handler class. Throws Error if its ids overlap another's.
     template <class Handler>
     void AddPackets() {
-        RequireUnstarted("AddPackets");
-        router_.Add({TypeName(typeid(Handler)), Handler::kPackets, &Handler::Dispatch});
+        AddHandler({TypeName(typeid(Handler)), Handler::kPackets, &Handler::Dispatch});
     }
 
     // Before Start: lets handlers call session.Get<Part>(), which makes Part(session, arguments...) on first use.
@@ -52,29 +57,44 @@ public:
         };
     }
 
+    // Before Start: answers hellos that name this method, also in place of a built-in one.
+    void AddAuthenticator(const std::string& method, std::shared_ptr<Authenticator> authenticator);
+    // Before Start: in place of SQLite.
+    void UseStore(std::unique_ptr<Store> store);
+
     // To fill before Start, and only to read afterwards.
     GameDefinition& Game() const { return *game_; }
 
-    // Throws Error when the address or the data directory cannot be had.
-    void Start();
-    // Tells and closes every session, lets the rooms finish, and completes the files.
-    void Stop();
+    // Restores what the last process left, and serves. It calls the function once no other server can use the data
+    // directory. Throws Error when the address, the directory or the store cannot be had.
+    void Start(const std::function<void()>& onDataDirOwned = {});
+    // Saves the players and rooms, tells and closes every session, and completes the files. False if something could
+    // not be saved.
+    bool Stop();
 
     // Once started. It has the port that the system chose, if 0 was asked for.
     const NetAddress& Address() const;
+    std::optional<NetAddress> AdminAddress() const;
     // Once started.
     ChatRecorder& Chat() const;
+    // Once started. Shelf::GameData is the game's own.
+    SaveQueue& Saves() const;
 
     // Once started, from any thread. They take effect a moment later, and do nothing for a player who has gone.
     void MovePlayer(PlayerId player, RoomRequest to) const;
     void KickPlayer(PlayerId player, std::string reason) const;
+    // The callback runs on the store's thread, once the player's character as it is now is durable.
+    void SavePlayer(PlayerId player, std::function<void()> onDurable) const;
     // A notice to every player who opened with a hello.
     void Announce(std::string text) const;
-    // A room that needs no player to open. Give its type an emptyTimeout. A refusal is logged.
+    // Opens a room without a player, unless one of this type and these options is open, as after a restart. Give its
+    // type an emptyTimeout. A refusal is logged.
     void CreateRoom(RoomRequest room) const;
 
     // For the engine's own handlers.
     detail::Lobby& GetLobby() const;
+    detail::Logins& GetLogins() const { return *logins_; }
+    detail::Traffic& GetTraffic() const { return *traffic_; }
 
     const Environment& Env() const { return env_; }
     const ServerConfig& Config() const { return config_; }
@@ -85,6 +105,10 @@ public:
 private:
     friend class GameSession;
 
+    void AddHandler(PacketRouter::Handler handler);
+    void OpenDataDir(const std::function<void()>& onOwned);
+    bool RunInLobby(std::function<void(const std::function<void()>& done)> job, Duration patience);
+    bool CommitWhatIsLeft();
     void RequireUnstarted(std::string_view call) const;
     std::unique_ptr<SessionPart> MakeSessionPart(const std::type_info& type, GameSession& session) const;
 
@@ -92,16 +116,24 @@ private:
     const ServerConfig config_;
     Counter& unknownPackets_;
     PacketRouter router_;
+    std::unique_ptr<detail::Traffic> traffic_;
+    std::shared_ptr<void> dataDirLock_;
     std::unique_ptr<GameDefinition> game_;
     std::unique_ptr<ChatLog> chatLog_;
     std::unique_ptr<detail::ReplayFiles> replays_;
     std::unique_ptr<Network> network_;
+    std::unique_ptr<detail::Admin> admin_;
     JobSystem jobs_;
+    std::unique_ptr<Store> ownStore_;
+    std::unique_ptr<JobSystem> storeThread_;
+    std::shared_ptr<SaveQueue> saves_;
+    std::unique_ptr<detail::Logins> logins_;
     // What these hold may own rooms, which need the JobSystem.
     std::map<std::type_index, std::function<std::unique_ptr<SessionPart>(GameSession&)>> partFactories_;
     GameSessionManager sessions_;
     std::shared_ptr<detail::Lobby> lobby_;
     std::shared_ptr<ServerService> service_;
+    bool isRunning_ = false;
     bool hasStopped_ = false;
 };
 

@@ -25,6 +25,25 @@ struct ChatLimits {
     }
 };
 
+struct TlsSettings {
+    // With both, the game speaks TLS.
+    std::string certificateFile;
+    std::string keyFile;
+    bool isOptional = false;
+};
+
+// For a port beside the game's, in place of a number.
+inline constexpr std::size_t kAutomaticPort = 65'536;
+inline constexpr std::size_t kNoPort = 65'537;
+
+struct AdminSettings {
+    std::string host = "127.0.0.1";
+    std::size_t port = kAutomaticPort;
+    std::string tokenFile;
+};
+
+inline constexpr std::string_view kStoreFileName = "store.sqlite3";
+
 // One for each processor, and at least the two that keep a slow room from delaying the others.
 std::size_t DefaultWorkerCount();
 
@@ -35,8 +54,19 @@ struct ServerConfig {
     std::string dataDir = "data";  // UTF-8
     std::string assetsDir;         // UTF-8; if empty, share/tickroom/assets beside the folder of the program
     LogLevel logLevel = LogLevel::Info;
+    LogFormat logFormat = LogFormat::Text;
+    std::size_t logFileBytes = std::size_t{64} * 1024 * 1024;
+    std::size_t olderLogFiles = 9;
     std::size_t workers = DefaultWorkerCount();
     NetworkOptions network;
+
+    TlsSettings tls;
+    AdminSettings admin;
+    bool guests = true;
+    bool passwords = true;
+    std::string tokenSecretFile;
+    Duration resumeGrace = std::chrono::seconds(30);
+    Duration savePeriod = std::chrono::seconds(30);
 
     ServiceLimits limits;
     ChatLimits chat;

@@ -15,6 +15,7 @@ namespace tickroom {
 namespace {
 
 constexpr std::array<std::string_view, 5> kLogLevelNames = {"debug", "info", "warning", "error", "off"};
+constexpr std::array<std::string_view, 2> kLogFormatNames = {"text", "json"};
 constexpr std::size_t kMaxThreads = 256;
 constexpr std::size_t kMillion = 1'000'000;
 constexpr double kWeekSeconds = 7 * 24 * 3600;
@@ -67,6 +68,18 @@ Setting Count(std::string_view key, std::size_t& field, std::size_t lowest, std:
             fmt::format("a whole number from {} to {}", lowest, highest),
             [&field] { return std::to_string(field); },
             set};
+}
+
+Setting SidePort(std::string_view key, std::size_t& field, std::string_view help) {
+    const auto set = [&field, number = Count(key, field, 0, 65'535, help).set](std::string_view text) {
+        if (text != "auto" && text != "off") return number(text);
+        field = text == "auto" ? kAutomaticPort : kNoPort;
+        return true;
+    };
+    const auto get = [&field] {
+        return field == kAutomaticPort ? "auto" : field == kNoPort ? "off" : std::to_string(field);
+    };
+    return {key, help, Setting::Kind::NumberOrWord, "a port from 0 to 65535, auto or off", get, set};
 }
 
 Setting Seconds(std::string_view key, Duration& field, double highest, std::string_view help) {
@@ -124,6 +137,24 @@ std::vector<Setting> SettingsOf(ServerConfig& config) {
         OptionalText("assets_dir", config.assetsDir,
                      "Maps, clips and tables; if empty, those that came with the program"),
         Choice("log_level", config.logLevel, kLogLevelNames, "Least level to log: debug, info, warning, error or off"),
+        Choice("log_format", config.logFormat, kLogFormatNames, "text, or json for one object on each line"),
+        Count("log_file_bytes", config.logFileBytes, 0, std::size_t{1} << 40,
+              "Size at which logs/server.log is rotated; 0: no file"),
+        Count("log_files_kept", config.olderLogFiles, 0, 1000, "Rotated log files to keep"),
+
+        OptionalText("tls_cert_file", config.tls.certificateFile, "PEM certificate chain; with the key, turns TLS on"),
+        OptionalText("tls_key_file", config.tls.keyFile, "PEM key of that certificate"),
+        Switch("tls_optional", config.tls.isOptional, "Also admit clients that do not speak TLS"),
+        Switch("guests", config.guests, "Admit players without an account"),
+        Switch("passwords", config.passwords, "Let players register and log in with a name and a password"),
+        OptionalText("token_secret_file", config.tokenSecretFile,
+                     "Secret of your login service; turns token logins on"),
+        Seconds("resume_grace_s", config.resumeGrace, kWeekSeconds, "Time for which a dropped player stays; 0: off"),
+        Seconds("save_period_s", config.savePeriod, kWeekSeconds, "Longest time between a room's saves"),
+        Text("admin_host", config.admin.host, "Address of the admin HTTP port"),
+        SidePort("admin_port", config.admin.port, "Admin HTTP port, off, or auto for the game port plus 2000"),
+        OptionalText("admin_token_file", config.admin.tokenFile,
+                     "Token for admin requests; if empty, admin.token in the data directory"),
 
         Count("tick_rate", config.ticksPerSecond, 1, 1000, "Ticks a second in each room"),
         Count("max_rooms", config.maxRooms, 1, kMillion, "Rooms that may be open at once"),

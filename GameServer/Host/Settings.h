@@ -11,7 +11,7 @@ namespace tickroom {
 
 // One field of a ServerConfig as users meet it, so that a flag, a key and their checks cannot drift apart.
 struct Setting {
-    enum class Kind { Text, Number, Switch };
+    enum class Kind { Text, Number, Switch, NumberOrWord };
 
     std::string_view key;  // the flag has dashes for the underscores
     std::string_view help;

@@ -90,6 +90,14 @@ std::span<const ContactEvent> PhysicsWorld::Step(float seconds) {
     return stepper_->Step(seconds);
 }
 
+std::span<const Contact> PhysicsWorld::Contacts() const {
+    return stepper_->Contacts();
+}
+
+void PhysicsWorld::RestoreContacts(std::span<const Contact> contacts) {
+    stepper_->Restore(contacts);
+}
+
 std::vector<Contact> PhysicsWorld::ContactsOf(ColliderId id) const {
     std::vector<Contact> contacts;
     if (!stepper_->HasContacts(store_->SlotOf(id))) return contacts;

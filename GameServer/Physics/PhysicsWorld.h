@@ -87,6 +87,9 @@ public:
     std::span<const ContactEvent> Step(float seconds);
     // Those that have had an Enter and no Exit.
     std::vector<Contact> ContactsOf(ColliderId id) const;
+    std::span<const Contact> Contacts() const;
+    // For a world that is rebuilt: these count as having had their Enter. It fills in their user data.
+    void RestoreContacts(std::span<const Contact> contacts);
 
     // The nearest hit. A ray ignores a collider that it starts inside, and with no direction it hits nothing.
     std::optional<Hit> Raycast(Vec2 origin, Vec2 direction, float maxDistance, const QueryFilter& filter = {}) const;

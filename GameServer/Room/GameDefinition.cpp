@@ -7,13 +7,12 @@
 namespace tickroom {
 
 GameDefinition::GameDefinition(std::filesystem::path assets) : resources_(std::move(assets)) {
-    TypeRegistry& types = scenes_->Types();
-    types.AddComponent<Networked>("tickroom.Networked", &Networked::kind, &Networked::isEverywhere, &Networked::onlyFor,
-                                  &Networked::asksCanSee);
-    types.AddComponent<Avatar>("tickroom.Avatar", &Avatar::player, &Avatar::name);
+    scenes_->AddComponent<Networked>("tickroom.Networked", &Networked::kind, &Networked::isEverywhere,
+                                     &Networked::onlyFor, &Networked::asksCanSee);
+    scenes_->AddComponent<Avatar>("tickroom.Avatar", &Avatar::player, &Avatar::name);
     // Its history is only as old as a player's lag, and starts again in a restored room.
-    types.AddComponent<Rewindable>(
-        "tickroom.Rewindable", 1, [](const Rewindable&, SaveWriter&) {}, [](SaveReader&) { return Rewindable(); });
+    scenes_->AddComponent<Rewindable>(
+        "tickroom.Rewindable", 1U, [](const Rewindable&, SaveWriter&) {}, [](SaveReader&) { return Rewindable(); });
 }
 
 void GameDefinition::AddRoomType(RoomType type) {

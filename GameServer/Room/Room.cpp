@@ -19,6 +19,7 @@ Room::Room(JobSystem& jobs, std::string name, const RoomOptions& options)
       clock_(jobs.Env().clock),
       tickPeriod_(FixedStepOf(options) * options.fixedStepsPerTick),
       ticks_(jobs.Env().counters["rooms.ticks"]),
+      tickTimes_(jobs.Env().counters.TimingOf("rooms.tick")),
       workers_(jobs, Name()),
       scene_(jobs.Env().log, {.name = Name(),
                               .registry = options.registry,
@@ -43,9 +44,11 @@ void Room::Close() {
 
 void Room::Tick() {
     ticks_.Add();
+    const TimePoint began = clock_.Now();
     BeginTick();
     scene_.Tick(tickPeriod_);
     SendUpdates();
+    tickTimes_.Record(clock_.Now() - began);
 }
 
 }  // namespace tickroom

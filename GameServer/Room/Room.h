@@ -45,6 +45,7 @@ private:
     const Clock& clock_;
     const Duration tickPeriod_;
     Counter& ticks_;
+    Timing& tickTimes_;
     JobWorkers workers_;
     Scene scene_;
     TimerHandle ticker_;

@@ -24,6 +24,12 @@ struct KickPlayer {
     std::string reason;
 };
 
+// Saves all the room's characters, and its checkpoint, in one transaction. RoomType::onSaved then gets these two.
+struct SaveNow {
+    Entity avatar;
+    std::string tag;
+};
+
 // A locked room admits only those who hold a reserved seat.
 struct LockRoom {
     bool isLocked = true;

@@ -46,6 +46,8 @@ struct RoomType {
     bool clientsMayJoin = true;
     // How long a room goes on without players or reservations.
     Duration emptyTimeout{};
+    // Its rooms are saved whole, and survive a restart. Every component on its objects must then be registered.
+    bool checkpoints = false;
 
     // Zero for the server's tick_rate.
     Duration tickPeriod{};
@@ -60,15 +62,20 @@ struct RoomType {
     std::vector<std::string> clips;
     std::vector<std::string> tables;
 
-    // Fills the scene of a new room. If it throws, the room closes.
+    // Adds systems and singletons, and no entity, to a room that is new or about to be restored.
+    std::function<void(const RoomContext&)> onSetUp;
+    // Then fills the scene of a new one. If either throws, the room closes.
     std::function<void(const RoomContext&)> onCreate;
     // Returns the player's avatar, a root object. The room adds Avatar and PlayerInput to it, and destroys it when the
     // player leaves. Throwing refuses the player, with the message.
     std::function<GameObject(const RoomContext&, const PlayerInfo&)> onJoin;
     // Once for each onJoin that returned.
     std::function<void(const RoomContext&, const PlayerInfo&, GameObject avatar)> onLeave;
-    // What goes with the player to the next room. It must change nothing. Without it, the state passes through.
+    // The player's character, usually a serialised Protobuf message. It is stored, and goes with them to the next room.
+    // It must change nothing. Without it, the state passes through.
     std::function<std::string(GameObject avatar)> saveState;
+    // Answers a SaveNow, once that is durable. The avatar is false if it has gone meanwhile.
+    std::function<void(const RoomContext&, GameObject avatar, const std::string& tag)> onSaved;
 
     // Handles a Protobuf message that a packet handler has given to Player::PostToRoom, before the next tick.
     template <typename Message>

@@ -41,6 +41,33 @@ GameObject Place(Scene& scene, const std::shared_ptr<const MapObject>& source, f
 
 }  // namespace
 
+void detail::SaveMapSource(const MapSource& source, SaveWriter& out) {
+    const MapObject none;
+    const MapObject& it = source.object ? *source.object : none;
+    out.Write(static_cast<std::uint8_t>(it.shape), it.centre, it.size, it.rotationDegrees, it.isTile, it.id, it.name,
+              it.className, it.layer, it.properties.Owner(), static_cast<std::uint32_t>(it.properties.All().size()));
+    for (const auto& [name, value] : it.properties.All()) {
+        out.Write(name, static_cast<std::uint8_t>(value.index()));
+        std::visit([&](const auto& held) { out.Write(held); }, value);
+    }
+}
+
+MapSource detail::LoadMapSource(SaveReader& in) {
+    MapObject it{static_cast<MapObject::Shape>(in.Read<std::uint8_t>())};
+    in.Read(it.centre, it.size, it.rotationDegrees, it.isTile, it.id, it.name, it.className, it.layer);
+    it.properties = Properties(in.Read<std::string>());
+    for (std::size_t count = in.ReadCount(); count > 0; --count) {
+        const auto name = in.Read<std::string>();
+        switch (in.Read<std::uint8_t>()) {
+            case 0: it.properties.Set(name, in.Read<bool>()); break;
+            case 1: it.properties.Set(name, in.Read<std::int64_t>()); break;
+            case 2: it.properties.Set(name, in.Read<double>()); break;
+            default: it.properties.Set(name, in.Read<std::string>());
+        }
+    }
+    return {std::make_shared<MapObject>(std::move(it))};
+}
+
 void PlaceMap(Scene& scene, const std::shared_ptr<const TileMap>& map, float unitsPerPixel) {
     RequireBetween(unitsPerPixel, 1e-6F, 1e6F, "the units for each pixel");
     std::vector<GameObject> placed;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "GameServer/Ecs/SaveReader.h"
 #include "GameServer/Scene/GameObject.h"
 #include "GameServer/Scene/Resources/TileMap.h"
 
@@ -17,5 +18,11 @@ struct MapSource {
 // An object's class that is a registered prefab assembles it. A rectangle or a circle then gets a collider unless it
 // has one, as the properties `trigger`, `layer` and `mask` say. If one object fails, none is left and Error names it.
 void PlaceMap(Scene& scene, const std::shared_ptr<const TileMap>& map, float unitsPerPixel = 1);
+
+namespace detail {
+// Whole, since the map may have changed by the time that it is loaded.
+void SaveMapSource(const MapSource& source, SaveWriter& out);
+MapSource LoadMapSource(SaveReader& in);
+}  // namespace detail
 
 }  // namespace tickroom

@@ -1,5 +1,6 @@
 #include "GameServer/Scene/Scene.h"
 
+#include "GameServer/Scene/Detail/SceneFormat.h"
 #include "GameServer/Scene/Detail/SceneState.h"
 
 namespace tickroom {
@@ -239,6 +240,15 @@ Schedule& Scene::FixedSystems() {
 
 const SceneRegistry& Scene::Registry() const {
     return state_->registry;
+}
+
+std::vector<std::byte> Scene::Save() const {
+    if (state_->ticking || state_->attachments.IsInHook()) throw Error("a scene cannot be saved from its own code");
+    return detail::SaveScene(*state_);
+}
+
+void Scene::Restore(ConstBytes save) {
+    detail::RestoreScene(*state_, save);
 }
 
 std::uint64_t Scene::Hash() const {

@@ -90,6 +90,11 @@ public:
 
     // Of the registered components, the objects, their scripts' state and the pending invokes.
     std::uint64_t Hash() const;
+    // All that, and the contacts. Between ticks. Throws Error if an object has a component that is not registered.
+    std::vector<std::byte> Save() const;
+    // Into a scene that has never had an entity; it may have systems. It runs no hook but each script's Load. After an
+    // Error, for a save that is damaged, newer or of something that is not registered, the scene is of no more use.
+    void Restore(ConstBytes save);
 
 private:
     std::unique_ptr<detail::SceneState> state_;

@@ -4,6 +4,7 @@
 
 #include "GameServer/Physics/WalkMap.h"
 #include "GameServer/Scene/Animator.h"
+#include "GameServer/Scene/MapPlacement.h"
 #include "GameServer/Scene/PlayerInput.h"
 #include "GameServer/Scene/Random.h"
 #include "ServerCore/Base/Error.h"
@@ -29,23 +30,21 @@ const auto& Look(const Map& map, std::string_view name, const char* kind) {
 }  // namespace
 
 SceneRegistry::SceneRegistry() {
-    types_.AddComponent<Inactive>("tickroom.Inactive");
-    types_.AddComponent<Transform>("tickroom.Transform", &Transform::position, &Transform::height,
-                                   &Transform::rotationDegrees, &Transform::scale);
-    types_.AddComponent<BoxCollider>("tickroom.BoxCollider", &BoxCollider::size, &BoxCollider::offset,
-                                     &BoxCollider::isTrigger, &BoxCollider::layer, &BoxCollider::mask);
-    types_.AddComponent<CircleCollider>("tickroom.CircleCollider", &CircleCollider::radius, &CircleCollider::offset,
-                                        &CircleCollider::isTrigger, &CircleCollider::layer, &CircleCollider::mask);
-    types_.AddComponent<Rigidbody>("tickroom.Rigidbody", &Rigidbody::isKinematic, &Rigidbody::velocity,
-                                   &Rigidbody::mass, &Rigidbody::drag, &Rigidbody::restitution,
-                                   &Rigidbody::gravityScale, &Rigidbody::continuous, &Rigidbody::grounded,
-                                   &Rigidbody::force);
-    types_.AddComponent<PlayerInput>("tickroom.PlayerInput", &PlayerInput::move, &PlayerInput::aimDegrees,
-                                     &PlayerInput::held, &PlayerInput::pressed, &PlayerInput::released,
-                                     &PlayerInput::lagTicks);
-    types_.AddComponent<Character>("tickroom.Character", &Character::speed, &Character::radius, &Character::blockedBy);
-    types_.AddComponent<Animator>(
-        "tickroom.Animator", 1,
+    AddComponent<Inactive>("tickroom.Inactive");
+    AddComponent<Transform>("tickroom.Transform", &Transform::position, &Transform::height, &Transform::rotationDegrees,
+                            &Transform::scale);
+    AddComponent<BoxCollider>("tickroom.BoxCollider", &BoxCollider::size, &BoxCollider::offset, &BoxCollider::isTrigger,
+                              &BoxCollider::layer, &BoxCollider::mask);
+    AddComponent<CircleCollider>("tickroom.CircleCollider", &CircleCollider::radius, &CircleCollider::offset,
+                                 &CircleCollider::isTrigger, &CircleCollider::layer, &CircleCollider::mask);
+    AddComponent<Rigidbody>("tickroom.Rigidbody", &Rigidbody::isKinematic, &Rigidbody::velocity, &Rigidbody::mass,
+                            &Rigidbody::drag, &Rigidbody::restitution, &Rigidbody::gravityScale, &Rigidbody::continuous,
+                            &Rigidbody::grounded, &Rigidbody::force);
+    AddComponent<PlayerInput>("tickroom.PlayerInput", &PlayerInput::move, &PlayerInput::aimDegrees, &PlayerInput::held,
+                              &PlayerInput::pressed, &PlayerInput::released, &PlayerInput::lagTicks);
+    AddComponent<Character>("tickroom.Character", &Character::speed, &Character::radius, &Character::blockedBy);
+    AddComponent<Animator>(
+        "tickroom.Animator", 1U,
         [](const Animator& animator, SaveWriter& out) {
             out.Write(animator.controller_->Name());
             animator.Save(out);
@@ -55,9 +54,10 @@ SceneRegistry::SceneRegistry() {
             animator.Load(in);
             return animator;
         });
-    types_.AddSingleton<Random>("tickroom.Random", &Random::state);
-    types_.AddSingleton<SceneTime>("tickroom.SceneTime", &SceneTime::tick, &SceneTime::elapsed, &SceneTime::scale,
-                                   &SceneTime::paused);
+    AddComponent<MapSource>("tickroom.MapSource", 1U, detail::SaveMapSource, detail::LoadMapSource);
+    AddSingleton<Random>("tickroom.Random", &Random::state);
+    AddSingleton<SceneTime>("tickroom.SceneTime", &SceneTime::tick, &SceneTime::elapsed, &SceneTime::scale,
+                            &SceneTime::paused);
 }
 
 void SceneRegistry::AddScript(detail::ScriptType described, const std::type_info& type, ScriptMaker make) {
@@ -75,6 +75,17 @@ const detail::ScriptType& SceneRegistry::TypeOf(const Script& script) const {
     if (found != scriptTypes_.end()) return found->second;
     throw Error(
         fmt::format("the script {} needs a name: call AddScript on the SceneRegistry", TypeName(typeid(script))));
+}
+
+const std::string& SceneRegistry::NameOf(const detail::ComponentOps& component) const {
+    const auto found = componentNames_.find(&component);
+    if (found != componentNames_.end()) return found->second;
+    throw Error(fmt::format("the component {} needs a name: call AddComponent on the SceneRegistry",
+                            TypeName(*component.type)));
+}
+
+const detail::ComponentOps& SceneRegistry::GetComponent(std::string_view name) const {
+    return *Look(components_, name, "component");
 }
 
 void SceneRegistry::Add(const detail::Invokable& function) {

@@ -32,6 +32,7 @@ struct UntypedHooks {
 // Which of the frequent hooks a script overrides. The scene does not visit it for the others.
 struct ScriptType {
     std::string name;
+    std::uint32_t version;
     std::array<bool, 3> hasPhase;  // FixedUpdate, Update, LateUpdate.
     bool hasContactHook;
 };
@@ -42,8 +43,9 @@ struct ScriptType {
         requires std::same_as<decltype(&T::hook), decltype(&Script::hook)>; \
     }
 template <typename T>
-ScriptType DescribeScript(std::string name) {
+ScriptType DescribeScript(std::string name, std::uint32_t version) {
     return {std::move(name),
+            version,
             {TICKROOM_OVERRIDES(FixedUpdate), TICKROOM_OVERRIDES(Update), TICKROOM_OVERRIDES(LateUpdate)},
             TICKROOM_OVERRIDES(OnCollisionEnter) || TICKROOM_OVERRIDES(OnCollisionStay) ||
                 TICKROOM_OVERRIDES(OnCollisionExit) || TICKROOM_OVERRIDES(OnTriggerEnter) ||
@@ -69,14 +71,24 @@ public:
     SceneRegistry(const SceneRegistry&) = delete;
     SceneRegistry& operator=(const SceneRegistry&) = delete;
 
-    // Register your own components here to make them part of the hash.
-    TypeRegistry& Types() { return types_; }
+    // These take what TypeRegistry's do, and make the type part of saves and hashes.
+    template <typename T, typename... Arguments>
+    void AddComponent(const std::string& name, Arguments... arguments) {
+        types_.AddComponent<T>(name, std::move(arguments)...);
+        components_.emplace(name, &detail::kComponentOps<T>);
+        componentNames_.emplace(&detail::kComponentOps<T>, name);
+    }
+    template <typename T, typename... Arguments>
+    void AddSingleton(const std::string& name, Arguments... arguments) {
+        types_.AddSingleton<T>(name, std::move(arguments)...);
+    }
     const TypeRegistry& Types() const { return types_; }
 
+    // Raise the version when its Save changes; its Load learns from the reader which version it is given.
     template <detail::IsScript T>
-    void AddScript(std::string name) {
+    void AddScript(std::string name, std::uint32_t version = 1) {
         static_assert(std::is_default_constructible_v<T>, "A script is made without arguments before it is loaded");
-        AddScript(detail::DescribeScript<T>(std::move(name)), typeid(T),
+        AddScript(detail::DescribeScript<T>(std::move(name), version), typeid(T),
                   []() -> std::unique_ptr<Script> { return std::make_unique<T>(); });
     }
     std::unique_ptr<Script> MakeScript(std::string_view name) const;
@@ -112,6 +124,8 @@ public:
 
     // For the scene's own use.
     const detail::ScriptType& TypeOf(const Script& script) const;
+    const std::string& NameOf(const detail::ComponentOps& component) const;
+    const detail::ComponentOps& GetComponent(std::string_view name) const;
     const detail::Invokable& GetFunction(std::string_view name) const;
     const detail::UntypedHooks* FindHooks(const std::type_info& type) const;
     const detail::ObjectFunction& GetPrefab(std::string_view name) const;
@@ -127,6 +141,8 @@ private:
     void Add(const detail::Invokable& function);
 
     TypeRegistry types_;
+    ByName<const detail::ComponentOps*> components_;
+    std::map<const detail::ComponentOps*, std::string> componentNames_;
     ByName<ScriptMaker> scripts_;
     std::map<std::type_index, detail::ScriptType> scriptTypes_;
     std::map<std::type_index, detail::UntypedHooks> hooks_;

@@ -1,8 +1,13 @@
 #include "ServerCore/Base/ConsoleLogger.h"
 
 #include <spdlog/async.h>
+#include <spdlog/sinks/dist_sink.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
+#include <fstream>
+
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Process.h"
 
 namespace tickroom {
@@ -17,20 +22,81 @@ spdlog::level::level_enum ToSpdlog(LogLevel level) {
     }
 }
 
+// spdlog's own takes a narrow name, which on Windows cannot reach every folder. A line that the disk refuses is still
+// on standard error.
+class RotatingFile final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+public:
+    RotatingFile(std::filesystem::path path, std::size_t maxBytes, std::size_t olderFiles)
+        : path_(std::move(path)),
+          maxBytes_(maxBytes),
+          olderFiles_(olderFiles),
+          file_(path_, std::ios::binary | std::ios::app) {
+        if (!file_)
+            throw Error(
+                fmt::format("cannot write to {}: {}", PathToUtf8(path_), std::generic_category().message(errno)));
+        sizeBytes_ = std::filesystem::file_size(path_);
+    }
+
+private:
+    void sink_it_(const spdlog::details::log_msg& message) override {
+        spdlog::memory_buf_t line;
+        formatter_->format(message, line);
+        if (sizeBytes_ > 0 && sizeBytes_ + line.size() > maxBytes_) Rotate();
+        sizeBytes_ += line.size();
+        file_.clear();
+        file_.write(line.data(), static_cast<std::streamsize>(line.size()));
+    }
+    void flush_() override { file_.flush(); }
+
+    void Rotate() {
+        const auto numbered = [&](std::size_t number) {
+            return number == 0 ? path_ : std::filesystem::path(path_) += fmt::format(".{}", number);
+        };
+        file_.close();
+        std::error_code ignored;
+        std::filesystem::remove(numbered(olderFiles_), ignored);
+        for (std::size_t number = olderFiles_; number > 0; --number)
+            std::filesystem::rename(numbered(number - 1), numbered(number), ignored);
+        file_.open(path_, std::ios::binary | std::ios::app);
+        sizeBytes_ = 0;
+    }
+
+    const std::filesystem::path path_;
+    const std::size_t maxBytes_;
+    const std::size_t olderFiles_;
+    std::ofstream file_;
+    std::size_t sizeBytes_ = 0;
+};
+
 }  // namespace
 
 // Built by hand because spdlog's factories keep loggers and their thread in a global registry.
 struct ConsoleLogger::Backend {
     std::shared_ptr<spdlog::details::thread_pool> writer =
         std::make_shared<spdlog::details::thread_pool>(kMaxQueuedLines, 1, [] { NameThisThread("log"); });
-    std::shared_ptr<spdlog::async_logger> logger =
-        std::make_shared<spdlog::async_logger>("tickroom", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
-                                               writer, spdlog::async_overflow_policy::overrun_oldest);
+    std::shared_ptr<spdlog::sinks::dist_sink_mt> sinks = std::make_shared<spdlog::sinks::dist_sink_mt>();
+    std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
+        "tickroom", sinks, writer, spdlog::async_overflow_policy::overrun_oldest);
+    LogFormat format = LogFormat::Text;
+
+    void Add(const spdlog::sink_ptr& sink) const {
+        sink->set_pattern(format == LogFormat::Json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%e%z","level":"%l","message":"%v"})"
+                                                    : "%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
+        sinks->add_sink(sink);
+    }
 };
 
-ConsoleLogger::ConsoleLogger(LogLevel threshold) : Logger(threshold), backend_(std::make_unique<Backend>()) {
+ConsoleLogger::ConsoleLogger(LogLevel threshold, LogFormat format)
+    : Logger(threshold), backend_(std::make_unique<Backend>()) {
+    backend_->format = format;
     backend_->logger->set_level(spdlog::level::debug);
-    backend_->logger->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
+    backend_->logger->flush_on(spdlog::level::debug);
+    backend_->Add(std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
+}
+
+void ConsoleLogger::AddFile(const std::filesystem::path& path, std::size_t maxBytes, std::size_t olderFiles) {
+    CreateFolder(path.parent_path());
+    backend_->Add(std::make_shared<RotatingFile>(path, maxBytes, olderFiles));
 }
 
 ConsoleLogger::~ConsoleLogger() {
@@ -43,6 +109,12 @@ ConsoleLogger::~ConsoleLogger() {
 }
 
 void ConsoleLogger::Write(LogLevel level, std::string_view line) {
+    // The line has no control characters, which leaves these two to escape.
+    std::string escaped;
+    if (backend_->format == LogFormat::Json) {
+        for (const char letter : line) escaped.append(letter == '"' || letter == '\\' ? 1 : 0, '\\').push_back(letter);
+        line = escaped;
+    }
     backend_->logger->log(ToSpdlog(level), spdlog::string_view_t(line.data(), line.size()));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 
 #include "ServerCore/Base/Logger.h"
@@ -13,8 +14,12 @@ public:
     // Beyond this the oldest lines are dropped, and their number is logged at the end.
     static constexpr std::size_t kMaxQueuedLines = 8192;
 
-    explicit ConsoleLogger(LogLevel threshold);
+    explicit ConsoleLogger(LogLevel threshold, LogFormat format = LogFormat::Text);
     ~ConsoleLogger() override;
+
+    // From now on it also writes this file. A full one is renamed with a number, and so many of those are kept.
+    // Throws Error.
+    void AddFile(const std::filesystem::path& path, std::size_t maxBytes, std::size_t olderFiles);
 
 private:
     struct Backend;

@@ -1,6 +1,19 @@
 #include "ServerCore/Base/Counters.h"
 
+#include <algorithm>
+
 namespace tickroom {
+
+void Timing::Record(Duration duration) {
+    buckets_[std::ranges::lower_bound(kBoundsMs, ToMilliseconds(duration)) - kBoundsMs.begin()].fetch_add(
+        1, std::memory_order_relaxed);
+    sum_.fetch_add(duration.count(), std::memory_order_relaxed);
+}
+
+Timing& Counters::TimingOf(std::string_view name) {
+    const std::lock_guard lock(mutex_);
+    return timings_[std::string(name)];
+}
 
 Counter& Counters::operator[](std::string_view name) {
     const std::lock_guard lock(mutex_);

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
+
+#include "ServerCore/Base/Clock.h"
 
 namespace tickroom {
 
@@ -19,17 +22,36 @@ private:
     std::atomic<std::uint64_t> value_ = 0;
 };
 
+// Counts durations by size. Any thread.
+class Timing {
+public:
+    static constexpr std::array kBoundsMs{0.1,  0.25, 0.5,  1.0,  2.5,  5.0,  7.5,   10.0,  12.5,
+                                          15.0, 17.5, 20.0, 25.0, 35.0, 50.0, 100.0, 250.0, 1000.0};
+
+    void Record(Duration duration);
+
+    // Of those up to that bound and over the one before; one place further, of those over all.
+    std::uint64_t CountIn(std::size_t bucket) const { return buckets_[bucket].load(std::memory_order_relaxed); }
+    Duration Sum() const { return Duration(sum_.load(std::memory_order_relaxed)); }
+
+private:
+    std::array<std::atomic<std::uint64_t>, kBoundsMs.size() + 1> buckets_{};
+    std::atomic<Duration::rep> sum_ = 0;
+};
+
 // One server's counters by name. Any thread.
 class Counters {
 public:
     // Creates the counter on first use. It takes a lock, so a hot path keeps the reference, which stays valid.
     Counter& operator[](std::string_view name);
+    Timing& TimingOf(std::string_view name);
 
     std::map<std::string, std::uint64_t> Snapshot() const;
 
 private:
     mutable std::mutex mutex_;
     std::map<std::string, Counter, std::less<>> counters_;
+    std::map<std::string, Timing> timings_;
 };
 
 }  // namespace tickroom

@@ -57,6 +57,13 @@ std::filesystem::path ProgramFolder() {
 #endif
 }
 
+void CreatePrivateFile(const std::filesystem::path& path) {
+    using std::filesystem::perms;
+    // Some file systems have no permissions.
+    std::error_code ignored;
+    if (CreateNewFile(path)) std::filesystem::permissions(path, perms::owner_read | perms::owner_write, ignored);
+}
+
 void CreateFolder(const std::filesystem::path& folder) {
     std::error_code error;
     std::filesystem::create_directories(folder, error);

@@ -40,6 +40,9 @@ void PrintAndFlush(std::string_view text);
 // Replaces the file's contents. Throws Error.
 void WriteWholeFile(const std::string& utf8Path, std::string_view contents);
 
+// Creates an empty file that only this user may read, unless there is one. Throws Error.
+void CreatePrivateFile(const std::filesystem::path& path);
+
 // Opens a file that did not exist for writing bytes. Null if it does exist; any other failure throws Error.
 UniqueFile CreateNewFile(const std::filesystem::path& path);
 

@@ -7,6 +7,7 @@
 namespace tickroom {
 
 enum class LogLevel { Debug, Info, Warning, Error, Off };
+enum class LogFormat { Text, Json };
 
 // Any thread. Control characters are escaped, so a player's text cannot forge a line or drive a terminal.
 class Logger {
@@ -38,6 +39,14 @@ private:
     void Log(LogLevel level, fmt::string_view format, fmt::format_args args);
 
     const LogLevel threshold_;
+};
+
+class SilentLogger final : public Logger {
+public:
+    SilentLogger() : Logger(LogLevel::Off) {}
+
+private:
+    void Write(LogLevel /*level*/, std::string_view /*line*/) override {}
 };
 
 }  // namespace tickroom

@@ -62,6 +62,14 @@ NetAddress NetAddress::Resolve(const std::string& host, std::uint16_t port) {
     return FromNative((chosen ? chosen : list.get())->ai_addr).WithPort(port);
 }
 
+std::optional<NetAddress> NetAddress::Parse(const std::string& host) {
+    NetAddress address;
+    address.ipv6_ = host.find(':') != std::string::npos;
+    const std::string bare = host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;
+    if (inet_pton(address.ipv6_ ? AF_INET6 : AF_INET, bare.c_str(), address.bytes_.data()) != 1) return std::nullopt;
+    return address;
+}
+
 NetAddress NetAddress::FromNative(const void* socketAddress) {
     NetAddress address;
     sockaddr_in v4{};

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "ServerCore/Base/Bytes.h"
@@ -23,6 +24,8 @@ public:
     // Takes "127.0.0.1", "::1", "[::1]" or a name; a name with both families gives IPv4. Looking a name up blocks, so
     // keep it off rooms' and I/O threads. Throws Error.
     static NetAddress Resolve(const std::string& host, std::uint16_t port);
+    // The same without names, so it never waits.
+    static std::optional<NetAddress> Parse(const std::string& host);
 
     // An IPv4 peer of an IPv6 listener comes out as IPv4.
     static NetAddress FromNative(const void* socketAddress);

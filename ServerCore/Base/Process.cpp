@@ -44,6 +44,19 @@ void NameThisThread(const std::string& name) {
     setDescription(GetCurrentThread(), std::wstring(name.begin(), name.end()).c_str());
 }
 
+Duration ProcessorTime() {
+    FILETIME unused{};
+    FILETIME kernel{};
+    FILETIME user{};
+    GetProcessTimes(GetCurrentProcess(), &unused, &unused, &kernel, &user);
+    const auto ticks = [](FILETIME time) { return std::int64_t{time.dwHighDateTime} << 32 | time.dwLowDateTime; };
+    return std::chrono::nanoseconds(100 * (ticks(kernel) + ticks(user)));
+}
+
+void LowerThisThreadsPriority() {
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
+}
+
 std::size_t RaiseOpenFileLimit() {
     return std::numeric_limits<std::size_t>::max();
 }
@@ -74,6 +87,18 @@ sigset_t StopSignals() {
 
 void NameThisThread(const std::string& name) {
     pthread_setname_np(pthread_self(), name.substr(0, 15).c_str());
+}
+
+Duration ProcessorTime() {
+    timespec time{};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+// Unlike a high nice value, this policy gives way at once to a thread that wakes.
+void LowerThisThreadsPriority() {
+    const sched_param none{};
+    pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
 }
 
 std::size_t RaiseOpenFileLimit() {

@@ -10,6 +10,12 @@ namespace tickroom {
 // For debuggers and profilers. Linux keeps the first 15 bytes.
 void NameThisThread(const std::string& name);
 
+// So that its work takes only the processor time that others leave.
+void LowerThisThreadsPriority();
+
+// What all of this process's threads have used, in the kernel too.
+Duration ProcessorTime();
+
 // Lets the process open as many sockets as the system allows it, and returns that number.
 std::size_t RaiseOpenFileLimit();
 

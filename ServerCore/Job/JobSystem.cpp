@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Process.h"
 #include "ServerCore/Job/GlobalQueue.h"
 #include "ServerCore/Job/JobTimer.h"
 #include "ServerCore/Job/ThreadManager.h"
@@ -21,7 +22,10 @@ JobSystem::JobSystem(const Environment& env, const JobOptions& options)
     if (options.workers == 0) return;
     try {
         for (std::size_t index = 0; index < options.workers; ++index) {
-            threads_->Launch(fmt::format("worker-{}", index), [this, index] { Work(watchdog_->StatusOf(index)); });
+            threads_->Launch(fmt::format("{}-{}", options.name, index), [this, index] {
+                if (options_.isBackground) LowerThisThreadsPriority();
+                Work(watchdog_->StatusOf(index));
+            });
         }
         threads_->Launch("timer", [this] { KeepTime(); });
     } catch (...) {

@@ -21,6 +21,9 @@ struct JobOptions {
     Duration timeSlice = std::chrono::milliseconds(2);
     // The watchdog names a job that runs longer.
     Duration stuckAfter = std::chrono::seconds(2);
+    // What its workers are called, before their numbers.
+    std::string name = "worker";
+    bool isBackground = false;
 };
 
 // The workers that run JobQueues, and one more thread for timers and the watchdog, so that both go on when every

@@ -6,8 +6,8 @@
 namespace tickroom {
 
 std::shared_ptr<ClientService> ClientService::Create(Network& network, SessionFactory factory,
-                                                     const ServiceLimits& limits) {
-    return std::shared_ptr<ClientService>(new ClientService(network, std::move(factory), limits));
+                                                     const ServiceLimits& limits, FilterFactory filter) {
+    return std::shared_ptr<ClientService>(new ClientService(network, std::move(factory), limits, std::move(filter)));
 }
 
 std::shared_ptr<Session> ClientService::Connect(const NetAddress& address) {

@@ -8,7 +8,8 @@ namespace tickroom {
 class ClientService final : public Service {
 public:
     static std::shared_ptr<ClientService> Create(Network& network, SessionFactory factory,
-                                                 const ServiceLimits& limits = ServiceLimits::ForClients());
+                                                 const ServiceLimits& limits = ServiceLimits::ForClients(),
+                                                 FilterFactory filter = {});
 
     // Returns at once. The session hears OnConnected, or OnDisconnected with ConnectFailed; what it sends meanwhile
     // waits. Throws Error at the limit on connections.

@@ -13,6 +13,7 @@ enum class CloseReason {
     PeerClosed,       // the peer finished in good order
     ConnectionLost,   // a reset or another socket error
     ConnectFailed,    // an outgoing connection was never made
+    BadStream,        // TLS or WebSocket failed
     BadFrame,         // a size field under 4, or too many bytes that make no message
     BadPacket,        // a body that does not parse
     HandlerFailed,    // our own callback threw
@@ -33,6 +34,7 @@ constexpr std::string_view ToString(CloseReason reason) {
         case CloseReason::PeerClosed: return "peer_closed";
         case CloseReason::ConnectionLost: return "connection_lost";
         case CloseReason::ConnectFailed: return "connect_failed";
+        case CloseReason::BadStream: return "bad_stream";
         case CloseReason::BadFrame: return "bad_frame";
         case CloseReason::BadPacket: return "bad_packet";
         case CloseReason::HandlerFailed: return "handler_failed";

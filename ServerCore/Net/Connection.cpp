@@ -7,6 +7,9 @@
 namespace tickroom {
 namespace {
 
+constexpr std::size_t kMaxFilteredBytes = std::size_t{32} * 1024;
+constexpr std::size_t kMaxIdleFilteredBytes = 2048;
+
 bool HasPassed(Duration limit, TimePoint since, TimePoint now) {
     return limit != Duration::zero() && now - since >= limit;
 }
@@ -115,7 +118,14 @@ void Connection::BecomeOpen() {
     stateSince_ = receivedAt_ = service_->env_.clock.Now();
     opened_ = true;
     socket_->StartReceiving();
-    CallSession([&] { session_.OnConnected(); });
+    CallSession([&] {
+        if (service_->filterFactory_) {
+            filtering_ = std::make_unique<Filtering>();
+            filtering_->filter = service_->filterFactory_();
+            filtering_->filter->Begin(filtering_->waiting);
+        }
+        session_.OnConnected();
+    });
     Write();
 }
 
@@ -142,19 +152,68 @@ void Connection::BeginDraining() {
 
 void Connection::Write() {
     if (sending_ || (state_ != State::Open && state_ != State::Draining)) return;
-    if (sendQueue_.SizeBytes() > 0) {
-        {
-            const std::lock_guard lock(mutex_);
-            sendQueue_.LineUp();
-        }
-        std::vector<ConstBytes>& pieces = loop_.GatherScratch();
-        sendQueue_.Gather(pieces, kMaxBuffersPerSend);
+    std::vector<ConstBytes>& pieces = loop_.GatherScratch();
+    pieces.clear();
+    filtering_ ? GatherFiltered(pieces) : GatherQueued(pieces, kMaxBuffersPerSend);
+    if (!pieces.empty()) {
         sending_ = true;
         socket_->Send(pieces);
     } else if (state_ == State::Draining) {
         if (!std::exchange(sendFinished_, true)) socket_->FinishSending();
         if (receiveEnded_) CloseSocket();
     }
+}
+
+void Connection::GatherQueued(std::vector<ConstBytes>& pieces, std::size_t maxPieces) {
+    if (sendQueue_.SizeBytes() == 0) return;
+    {
+        const std::lock_guard lock(mutex_);
+        sendQueue_.LineUp();
+    }
+    sendQueue_.Gather(pieces, maxPieces);
+}
+
+void Connection::GatherFiltered(std::vector<ConstBytes>& pieces) {
+    auto& [filter, waiting, sending, hasFinished] = *filtering_;
+    try {
+        hasFinished |= !filter;
+        if (sending.empty() && !hasFinished && filter->CanEncode()) GatherQueued(pieces, kMaxBuffersPerSend);
+        ByteList& plain = loop_.FilterScratch();
+        plain.clear();
+        for (const ConstBytes piece : pieces)
+            Append(plain, piece.first(std::min(piece.size(), kMaxFilteredBytes - plain.size())));
+        if (!plain.empty()) {
+            sendQueue_.MarkSent(plain.size());
+            filter->Encode(plain, waiting);
+        } else if (sending.empty() && state_ == State::Draining && !std::exchange(hasFinished, true)) {
+            filter->Finish(waiting);
+        }
+    } catch (...) {
+        hasFinished = true;
+        RequestClose(CloseReason::BadStream, CurrentExceptionText());
+    }
+    if (sending.empty()) sending.swap(waiting);
+    pieces.assign(sending.empty() ? 0 : 1, sending);
+}
+
+void Connection::Unfilter(ConstBytes bytes) {
+    ByteList& plain = loop_.FilterScratch();
+    plain.clear();
+    std::optional<std::string> fault;
+    try {
+        filtering_->filter->Decode(bytes, plain, filtering_->waiting);
+    } catch (...) {
+        fault = CurrentExceptionText();
+    }
+    if (!plain.empty()) CallSession([&] { Deliver(plain); });
+    if (fault) {
+        RequestClose(CloseReason::BadStream, *fault);
+    } else if (filtering_->filter->HasEnded()) {
+        RequestClose(CloseReason::PeerClosed, {});
+    } else if (filtering_->waiting.size() > service_->limits_.maxQueuedBytes) {
+        RequestClose(CloseReason::SendQueueFull, "it does not read the answers that it asks for");
+    }
+    Write();
 }
 
 void Connection::OnSendCompleted(std::size_t sentBytes, std::error_code error) {
@@ -164,7 +223,15 @@ void Connection::OnSendCompleted(std::size_t sentBytes, std::error_code error) {
         return;
     }
     service_->bytesSent_.Add(sentBytes);
-    sendQueue_.MarkSent(sentBytes);
+    if (filtering_) {
+        ByteList& sending = filtering_->sending;
+        sending.erase(sending.begin(), sending.begin() + static_cast<std::ptrdiff_t>(sentBytes));
+        if (sending.empty() && sending.capacity() > kMaxIdleFilteredBytes) sending.shrink_to_fit();
+        // A long answer may take longer than the close timeout, as long as it keeps going.
+        if (state_ == State::Draining && filtering_->hasFinished) stateSince_ = service_->env_.clock.Now();
+    } else {
+        sendQueue_.MarkSent(sentBytes);
+    }
     Write();
 }
 
@@ -172,7 +239,7 @@ void Connection::OnReceived(ConstBytes bytes) {
     service_->bytesReceived_.Add(bytes.size());
     if (closeRequested_) return;
     receivedAt_ = service_->env_.clock.Now();
-    CallSession([&] { Deliver(bytes); });
+    filtering_ ? Unfilter(bytes) : CallSession([&] { Deliver(bytes); });
     if (recvBuffer_.Unread().size() > kMaxUnreadBytes) {
         RequestClose(CloseReason::BadFrame, fmt::format("more than {} bytes made no message", kMaxUnreadBytes));
     }
@@ -251,6 +318,7 @@ void Connection::OnClosed() {
     if (std::exchange(socket_, nullptr)) loop_.Leave(*this);
     sendQueue_.Clear();
     recvBuffer_ = RecvBuffer();
+    filtering_.reset();
     service_->Release(peer_);
 }
 

@@ -9,6 +9,7 @@
 #include "ServerCore/Net/RecvBuffer.h"
 #include "ServerCore/Net/SendQueue.h"
 #include "ServerCore/Net/Session.h"
+#include "ServerCore/Net/StreamFilter.h"
 
 namespace tickroom {
 
@@ -56,6 +57,9 @@ private:
     void BecomeOpen();
     void BeginDraining();
     void Write();
+    void GatherQueued(std::vector<ConstBytes>& pieces, std::size_t maxPieces);
+    void GatherFiltered(std::vector<ConstBytes>& pieces);
+    void Unfilter(ConstBytes bytes);
     void Fail(CloseReason reason, std::string detail);
     void CloseSocket();
     void ReportDisconnect();
@@ -88,7 +92,16 @@ private:
     CloseReason closeReason_ = CloseReason::Requested;
     std::string closeDetail_;
 
+    // With a filter, what is queued passes through it a share at a time, and the socket is given the result.
+    struct Filtering {
+        std::unique_ptr<StreamFilter> filter;
+        ByteList waiting;
+        ByteList sending;
+        bool hasFinished = false;
+    };
+
     // The loop's thread alone.
+    std::unique_ptr<Filtering> filtering_;
     State state_ = State::New;
     IoSocket* socket_ = nullptr;
     bool sending_ = false;

@@ -57,6 +57,7 @@ public:
     bool IsCurrent() const;
     IoCore& Core() const { return *core_; }
     std::vector<ConstBytes>& GatherScratch() { return gatherScratch_; }
+    ByteList& FilterScratch() { return filterScratch_; }
 
 private:
     enum class Activity { Working, Gathering, Polling, Woken };
@@ -85,6 +86,7 @@ private:
     std::vector<std::shared_ptr<Member>> runningMembers_;
     std::vector<Member*> members_;
     std::vector<ConstBytes> gatherScratch_;
+    ByteList filterScratch_;
     TimePoint sweepAt_;
     bool stopping_ = false;
     TimePoint abortAt_;  // real time

@@ -7,8 +7,9 @@
 namespace tickroom {
 
 std::shared_ptr<ServerService> ServerService::Listen(Network& network, const NetAddress& address,
-                                                     SessionFactory factory, const ServiceLimits& limits) {
-    std::shared_ptr<ServerService> service(new ServerService(network, std::move(factory), limits));
+                                                     SessionFactory factory, const ServiceLimits& limits,
+                                                     FilterFactory filter) {
+    std::shared_ptr<ServerService> service(new ServerService(network, std::move(factory), limits, std::move(filter)));
     const auto listener = std::make_shared<Listener>(network, address, service);
     service->address_ = listener->Address();
     service->listener_ = listener;

@@ -12,7 +12,7 @@ class ServerService final : public Service {
 public:
     // Peers can connect as soon as it returns. Throws Error when the address cannot be had.
     static std::shared_ptr<ServerService> Listen(Network& network, const NetAddress& address, SessionFactory factory,
-                                                 const ServiceLimits& limits = {});
+                                                 const ServiceLimits& limits = {}, FilterFactory filter = {});
 
     // With the port that the system chose, if 0 was asked for.
     const NetAddress& Address() const { return address_; }

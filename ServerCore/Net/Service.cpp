@@ -5,10 +5,11 @@
 
 namespace tickroom {
 
-Service::Service(Network& network, SessionFactory factory, const ServiceLimits& limits)
+Service::Service(Network& network, SessionFactory factory, const ServiceLimits& limits, FilterFactory filterFactory)
     : network_(network),
       env_(network.Env()),
       factory_(std::move(factory)),
+      filterFactory_(std::move(filterFactory)),
       limits_(limits),
       bytesReceived_(env_.counters["bytes.received"]),
       bytesSent_(env_.counters["bytes.sent"]) {}

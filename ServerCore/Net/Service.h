@@ -8,6 +8,7 @@
 #include "ServerCore/Base/Environment.h"
 #include "ServerCore/Net/ServiceLimits.h"
 #include "ServerCore/Net/Session.h"
+#include "ServerCore/Net/StreamFilter.h"
 
 namespace tickroom {
 
@@ -25,7 +26,7 @@ public:
     std::size_t SessionCount() const;
 
 protected:
-    Service(Network& network, SessionFactory factory, const ServiceLimits& limits);
+    Service(Network& network, SessionFactory factory, const ServiceLimits& limits, FilterFactory filterFactory);
 
     // Counts one more connection with the peer, unless a limit refuses it.
     std::optional<CloseReason> Admit(const NetAddress& peer);
@@ -45,6 +46,7 @@ private:
     Network& network_;
     const Environment env_;
     const SessionFactory factory_;
+    const FilterFactory filterFactory_;
     const ServiceLimits limits_;
     Counter& bytesReceived_;
     Counter& bytesSent_;

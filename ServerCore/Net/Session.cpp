@@ -15,7 +15,9 @@ bool Session::Send(const SendBuffer& buffer) {
 }
 
 bool Session::Enqueue(std::span<const SendBuffer> buffers) {
-    return GetConnection().Enqueue(buffers);
+    if (!GetConnection().Enqueue(buffers)) return false;
+    OnEnqueued(buffers);
+    return true;
 }
 
 void Session::Flush() {

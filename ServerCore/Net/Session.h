@@ -54,6 +54,8 @@ protected:
     virtual std::size_t OnRecv(ConstBytes bytes) = 0;
     // Exactly once, and last. For a connection that was never made it is the only callback.
     virtual void OnDisconnected(CloseReason /*reason*/, std::string_view /*detail*/) {}
+    // On the sender's thread, for buffers that have been accepted.
+    virtual void OnEnqueued(std::span<const SendBuffer> /*buffers*/) {}
 
 private:
     friend class Connection;

@@ -15,6 +15,8 @@ using std::chrono::microseconds;
 constexpr Duration kPingPeriod = std::chrono::seconds(1);
 // After a longer frame the rest are not sent: the server would not apply them.
 constexpr int kMaxInputsAtOnce = 8;
+constexpr Duration kFirstBackoff = std::chrono::milliseconds(100);
+constexpr Duration kLongestBackoff = std::chrono::seconds(2);
 constexpr std::size_t kMaxWaitingRequests = 256;
 
 }  // namespace
@@ -26,7 +28,9 @@ Client::Client(std::unique_ptr<ClientTransport> transport)
       interpolator_(std::make_unique<detail::Interpolator>(options_)),
       predictor_(std::make_unique<detail::Predictor>(options_)) {}
 
-Client::~Client() = default;
+Client::~Client() {
+    Disconnect();
+}
 
 void Client::Connect(ClientOptions options) {
     Disconnect();
@@ -34,8 +38,9 @@ void Client::Connect(ClientOptions options) {
 }
 
 void Client::Disconnect() {
+    if (state_ == State::Connected && Id() != 0) SendQuit();
     transport_->Close();
-    if (state_ == State::Connected) state_ = State::Ending;
+    if (state_ != State::Idle) state_ = State::Ending;
     wanted_.reset();
     loss_.reset();
     waiting_.clear();
@@ -43,7 +48,8 @@ void Client::Disconnect() {
 
 void Client::Lose(Reason reason, std::string text) {
     if (state_ != State::Connected) return;
-    Disconnect();
+    transport_->Close();
+    state_ = State::Ending;
     loss_.emplace(reason, std::move(text));
 }
 
@@ -58,7 +64,8 @@ void Client::Transmit(const SendBuffer& frame) {
         // The first ping, which follows the welcome at once, takes along what has waited.
         for (const SendBuffer& earlier : std::exchange(waiting_, {})) transport_->Send(earlier);
         transport_->Send(frame);
-    } else if ((wanted_ || state_ == State::Connected) && waiting_.size() < kMaxWaitingRequests) {
+    } else if ((wanted_ || state_ == State::Connected || state_ == State::Pausing) &&
+               waiting_.size() < kMaxWaitingRequests) {
         waiting_.push_back(frame);
     }
 }
@@ -69,12 +76,11 @@ void Client::Poll() {
     if (state_ == State::Ending) EndConnection();
     if (wanted_) {
         options_ = *std::exchange(wanted_, {});
-        state_ = State::Connected;
-        arrivedAt_ = nextPingAt_ = now_;
-        transport_->Open(options_.server);
-        isGreeting_ = true;
-        SendHello(options_.name, options_.gameVersion);
-        isGreeting_ = false;
+        hasBeenWelcomed_ = triesToken_ = false;
+        droppedAt_.reset();
+        Dial();
+    } else if (state_ == State::Pausing && now_ >= dialAt_) {
+        Dial();
     }
     if (state_ != State::Connected || Id() == 0) return;
     if (now_ >= nextPingAt_) {
@@ -82,6 +88,29 @@ void Client::Poll() {
         SendPing(std::chrono::duration_cast<microseconds>(now_.time_since_epoch()).count());
     }
     if (GetWorld().Tick() != 0) SendDueInputs();
+}
+
+void Client::Dial() {
+    state_ = State::Connected;
+    arrivedAt_ = nextPingAt_ = now_;
+    transport_->Open(options_.server);
+    isGreeting_ = true;
+    SendHello(triesToken_ ? Login{"resume", {}, ResumeToken()} : options_.login, options_.gameVersion);
+    isGreeting_ = false;
+}
+
+void Client::OnWelcome() {
+    hasBeenWelcomed_ = triesToken_ = true;
+    droppedAt_.reset();
+    if (options_.login.method == "register") options_.login.method = "password";
+}
+
+bool Client::ShouldTryAgain(Reason reason) {
+    if (!hasBeenWelcomed_ || now_ - droppedAt_.value_or(now_) >= options_.resumeTimeout) return false;
+    if (reason == Reason::ConnectionLost || reason == Reason::Shutdown || reason == Reason::Busy) return true;
+    // An account can come back without its token; a guest would be somebody else.
+    const bool isGuest = options_.login.method.empty() || options_.login.method == "guest";
+    return reason == Reason::Denied && std::exchange(triesToken_, false) && !isGuest;
 }
 
 void Client::ReceiveAll() {
@@ -100,8 +129,20 @@ void Client::EndConnection() {
     state_ = State::Idle;
     roundTrip_ = {};
     Forget();
-    if (const auto loss = std::exchange(loss_, {}); loss && callbacks.onDisconnected)
-        callbacks.onDisconnected(loss->first, loss->second);
+    const auto loss = std::exchange(loss_, {});
+    if (!loss) return;
+    if (!ShouldTryAgain(loss->first)) {
+        waiting_.clear();
+        if (callbacks.onDisconnected) callbacks.onDisconnected(loss->first, loss->second);
+        return;
+    }
+    const bool isFirst = !droppedAt_;
+    droppedAt_ = droppedAt_.value_or(now_);
+    backoff_ = isFirst ? kFirstBackoff : std::min(2 * backoff_, kLongestBackoff);
+    // The token is random, which keeps a server's clients from all coming back at one moment.
+    dialAt_ = now_ + backoff_ * static_cast<int>(50 + std::hash<std::string>()(ResumeToken()) % 50) / 100;
+    state_ = State::Pausing;
+    if (isFirst && callbacks.onReconnecting) callbacks.onReconnecting(loss->second);
 }
 
 void Client::Steer(Vec2 move, float aimDegrees, std::uint32_t buttons) {

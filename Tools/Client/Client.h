@@ -14,7 +14,7 @@ class Predictor;
 
 struct ClientOptions {
     ServerAddress server;
-    std::string name;
+    Login login;
     std::string gameVersion;
     // How far others are shown behind the newest snapshot. More hides more jitter.
     float interpolationTicks = 2;
@@ -22,6 +22,8 @@ struct ClientOptions {
     float snapDistance = 400;
     // A server that has sent nothing for this long counts as lost.
     Duration silenceTimeout = std::chrono::seconds(15);
+    // For how long it tries to come back after a drop or a restart of the server. Zero for not at all.
+    Duration resumeTimeout = std::chrono::seconds(60);
 };
 
 // Where to draw a thing in this frame.
@@ -58,8 +60,10 @@ public:
     WallTime ServerTime() const;
 
 private:
-    enum class State { Idle, Connected, Ending };
+    enum class State { Idle, Connected, Ending, Pausing };
 
+    void Dial();
+    bool ShouldTryAgain(Reason reason);
     void ReceiveAll();
     void EndConnection();
     void SendDueInputs();
@@ -68,6 +72,7 @@ private:
     void Transmit(const SendBuffer& frame) override;
     void OnFault(std::string_view what) override;
     void OnGoodbye(Reason reason, const std::string& text) override { Lose(reason, text); }
+    void OnWelcome() override;
     void OnRoomChanged() override;
     void OnWalls(std::vector<Wall>&& walls, float skin) override;
     void OnSnapshot() override;
@@ -84,6 +89,11 @@ private:
     std::optional<std::pair<Reason, std::string>> loss_;
     std::vector<SendBuffer> waiting_;  // For the welcome.
     bool isGreeting_ = false;
+    bool hasBeenWelcomed_ = false;
+    bool triesToken_ = false;
+    std::optional<TimePoint> droppedAt_;
+    Duration backoff_{};
+    TimePoint dialAt_;
 
     TimePoint now_;
     TimePoint arrivedAt_;  // Of the last packet.

@@ -12,6 +12,10 @@ namespace tickroom {
 struct ServerAddress {
     std::string host = "127.0.0.1";
     std::uint16_t port = 7777;
+    // The server's certificate must be for the host, and signed by one in the PEM file; without a file, by one that
+    // the system trusts.
+    bool useTls = false;
+    std::string tlsAuthorityFile;
 };
 
 // How a Client reaches its server. The built-in one is TCP on a thread of its own; write another for a platform's own

@@ -31,11 +31,13 @@ void Conversation::SendOrRefuse(const Packet& packet, std::uint32_t request) {
     Transmit(frame);
 }
 
-void Conversation::SendHello(const std::string& name, const std::string& gameVersion) {
+void Conversation::SendHello(const Login& login, const std::string& gameVersion) {
     wire::C_HELLO packet;
     packet.set_protocol_version(kProtocolVersion);
     packet.set_game_version(gameVersion);
-    packet.set_name(name);
+    packet.set_name(login.name);
+    packet.set_method(login.method);
+    packet.set_secret(login.secret);
     try {
         Transmit(EngineClientHandler::MakeSendBuffer(packet));
     } catch (const Error& error) {
@@ -58,6 +60,10 @@ std::uint32_t Conversation::Join(const RoomRequest& request) {
     ToWire(request, packet);
     SendOrRefuse(packet, packet.request());
     return packet.request();
+}
+
+void Conversation::SendQuit() {
+    SendOrRefuse(wire::C_QUIT(), 0);
 }
 
 void Conversation::Leave() {
@@ -119,6 +125,8 @@ void EngineClientHandler::Handle_S_SCHEMA(Session& session, const wire::S_SCHEMA
 void EngineClientHandler::Handle_S_WELCOME(Session& session, const wire::S_WELCOME& packet) {
     session.id_ = packet.player_id();
     session.name_ = packet.name();
+    session.resumeToken_ = packet.resume_token();
+    session.OnWelcome();
     Tell(session.callbacks.onWelcome);
 }
 

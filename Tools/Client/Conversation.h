@@ -10,9 +10,19 @@
 
 namespace tickroom {
 
+struct Login {
+    // Empty for a guest; "register" or "password", with a password as the secret; "token"; or one of the game's own.
+    std::string method;
+    std::string name;
+    std::string secret;
+};
+
 // Set those that you need. What they are given is valid during the call.
 struct ClientCallbacks {
     std::function<void()> onWelcome;
+    // The connection has dropped, and the client is trying to resume. Then comes onWelcome, and onJoined if the player
+    // is still in a room; or else onDisconnected.
+    std::function<void(const std::string& why)> onReconnecting;
     // Once for each Connect, also if it failed, unless Disconnect was called.
     std::function<void(Reason, const std::string& text)> onDisconnected;
 
@@ -67,7 +77,10 @@ protected:
         Duration tickCost;
     };
 
-    void SendHello(const std::string& name, const std::string& gameVersion);
+    void SendHello(const Login& login, const std::string& gameVersion = {});
+    void SendQuit();
+    // Of the last welcome, also after Forget.
+    const std::string& ResumeToken() const { return resumeToken_; }
     // Gives it the next number, and returns that.
     std::uint32_t SendInput(Input input);
     void SendPing(std::uint64_t clientTimeUs);
@@ -80,6 +93,7 @@ protected:
     virtual void OnFault(std::string_view what) = 0;
     virtual void OnGoodbye(Reason reason, const std::string& text) = 0;
     // These come before the callbacks.
+    virtual void OnWelcome() {}
     virtual void OnRoomChanged() {}
     virtual void OnWalls(std::vector<Wall>&& /*walls*/, float /*skin*/) {}
     virtual void OnSnapshot() {}
@@ -94,6 +108,7 @@ private:
 
     PlayerId id_ = 0;
     std::string name_;
+    std::string resumeToken_;
     std::optional<RoomInfo> room_;
     Duration tickPeriod_{};
     float viewRadius_ = 0;

@@ -31,15 +31,24 @@ void Bot::Fail(std::string_view what) {
     Finish();
 }
 
-void Bot::Finish() {
-    if (std::exchange(finished_, true)) return;
+// False if it had already.
+bool Bot::Retire() {
+    if (std::exchange(finished_, true)) return false;
     if (std::exchange(playing_, false)) --context_.tally.playing;
-    ++context_.tally.finished;
-    Disconnect(CloseReason::Requested);
+    if (isDialled_) Disconnect(CloseReason::Requested);
+    return true;
+}
+
+void Bot::Finish() {
+    if (Retire()) ++context_.tally.finished;
+}
+
+void Bot::HandOver(std::shared_ptr<Bot> successor, Duration pause) {
+    if (Retire()) context_.replace(std::move(successor), Now() + pause);
 }
 
 void Bot::OnDisconnected(CloseReason reason, std::string_view detail) {
-    Fail(fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail));
+    if (!finished_) OnLost(fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail));
 }
 
 }  // namespace tickroom

@@ -7,11 +7,14 @@
 
 namespace tickroom {
 
+class Bot;
+
 struct BotContext {
     const Clock& clock;
     Tally& tally;
     std::size_t index;  // also the seed, so a run can be repeated
     std::size_t clients;
+    std::function<void(std::shared_ptr<Bot>, TimePoint)> replace;
 };
 
 // One simulated player. Everything it does happens on its swarm's thread.
@@ -42,11 +45,21 @@ protected:
     void RecordError(std::string_view what);
     void Fail(std::string_view what);
     void Finish();
+    // Ends this connection without an error. The successor, made with Context(), connects after the pause.
+    void HandOver(std::shared_ptr<Bot> successor, Duration pause);
+    // The connection has failed or ended by itself.
+    virtual void OnLost(const std::string& why) { Fail(why); }
+
+    const BotContext& Context() const { return context_; }
 
 private:
+    friend class Swarm;
+
+    bool Retire();
     void OnDisconnected(CloseReason reason, std::string_view detail) final;
 
     const BotContext context_;
+    bool isDialled_ = false;
     bool playing_ = false;
     bool finished_ = false;
 };

@@ -22,6 +22,9 @@ std::string Report::ToText() const {
     if (tally.snapshots > 0)
         text += fmt::format("snapshots  {:.1f} a second, with {:.0f} things in view\n", snapshotsPerClientS,
                             ThingsInView());
+    if (tally.resumed > 0)
+        text +=
+            fmt::format("resumed    {} times, after {:.2f} s at most\n", tally.resumed, ToSeconds(tally.longestOutage));
     text += fmt::format("errors     {}\n", tally.ErrorCount());
     for (const auto& [what, times] : tally.errors) text += fmt::format("  {} x {}\n", times, EscapeControls(what));
     return text;
@@ -49,6 +52,8 @@ std::string Report::ToJson() const {
         {"packets_in_per_client_s", packetsInPerClientS},
         {"snapshots_per_client_s", snapshotsPerClientS},
         {"things_in_view", ThingsInView()},
+        {"resumed", tally.resumed},
+        {"longest_outage_s", ToSeconds(tally.longestOutage)},
     };
     return report.dump(2) + "\n";
 }

@@ -2,18 +2,38 @@
 
 namespace tickroom {
 
-RunnerBot::RunnerBot(const BotContext& context, RoomRequest room)
-    : Bot(context), random_(static_cast<std::uint32_t>(context.index * 7919 + 1)), stageSince_(Now()) {
-    callbacks.onWelcome = [this, wanted = std::move(room)] { Join(wanted); };
+RunnerBot::RunnerBot(const BotContext& context, Plan plan)
+    : Bot(context),
+      plan_(std::move(plan)),
+      random_(static_cast<std::uint32_t>(context.index * 7919 + 1)),
+      stageSince_(Now()) {
+    callbacks.onWelcome = [this] {
+        if (plan_.lostRoom.empty()) Join(plan_.room);
+    };
     callbacks.onRefused = [this](std::uint32_t, Reason, const std::string& text) { Fail("refused: " + text); };
     callbacks.onLeftRoom = [this](const std::string& text) {
+        if (stage_ == Stage::Leaving) SendQuit();
         stage_ == Stage::Leaving ? Finish() : Fail("put out of the room: " + text);
     };
 }
 
 void RunnerBot::OnConnected() {
     Begin(Stage::Joining);
-    SendHello("Bot", {});
+    SendHello(plan_.token.empty() ? Login{.name = "Bot"} : Login{"resume", {}, plan_.token});
+}
+
+void RunnerBot::OnGoodbye(Reason reason, const std::string& text) {
+    reason == Reason::Shutdown ? OnLost(text) : Fail("sent away: " + text);
+}
+
+void RunnerBot::OnLost(const std::string& why) {
+    if (!ResumeToken().empty())
+        plan_ = {plan_.room, plan_.resumes, ResumeToken(), Room() ? Room()->id : plan_.lostRoom, Now()};
+    if (!plan_.resumes || plan_.token.empty() || Now() - plan_.lostAt > kPatience || stage_ > Stage::Playing) {
+        Fail(why);
+        return;
+    }
+    HandOver(std::make_shared<RunnerBot>(Context(), plan_), std::chrono::milliseconds(100 + random_() % 200));
 }
 
 void RunnerBot::OnPacket(std::uint16_t id, ConstBytes body) {
@@ -50,6 +70,11 @@ void RunnerBot::OnSnapshot() {
     if (stage_ == Stage::Joining) {
         Begin(Stage::Playing);
         BeginPlaying();
+        if (!plan_.token.empty()) {
+            Tally& tally = Context().tally;
+            tally.resumed += Room()->id == plan_.lostRoom ? 1 : 0;
+            tally.longestOutage = std::max(tally.longestOutage, Now() - plan_.lostAt);
+        }
     }
     for (; !unanswered_.empty() && unanswered_.front().sequence <= world.LastInput(); unanswered_.pop_front()) {
         RecordAnswer(unanswered_.front().due);

@@ -12,7 +12,17 @@ namespace tickroom {
 // second, and decodes all that it sees. Latency runs from when an input was due until a snapshot acknowledges it.
 class RunnerBot final : public Bot, private Conversation {
 public:
-    RunnerBot(const BotContext& context, RoomRequest room);
+    struct Plan {
+        RoomRequest room;
+        // Whether a lost connection is resumed, in place of being an error.
+        bool resumes = false;
+        // Set for a bot that takes over after one was lost.
+        std::string token;
+        std::string lostRoom;
+        TimePoint lostAt;
+    };
+
+    RunnerBot(const BotContext& context, Plan plan);
 
     TimePoint Act(TimePoint due) override;
     void WindDown() override;
@@ -34,9 +44,11 @@ private:
 
     void Transmit(const SendBuffer& frame) override { Send(frame); }
     void OnFault(std::string_view what) override { Fail(what); }
-    void OnGoodbye(Reason /*reason*/, const std::string& text) override { Fail("sent away: " + text); }
+    void OnGoodbye(Reason reason, const std::string& text) override;
+    void OnLost(const std::string& why) override;
     void OnSnapshot() override;
 
+    Plan plan_;
     std::minstd_rand random_;
     Stage stage_ = Stage::Joining;
     TimePoint stageSince_;

@@ -5,15 +5,23 @@
 
 namespace tickroom {
 
+namespace {
+
+BotFactory Runners(const RunnerBot::Plan& plan) {
+    return [plan](const BotContext& context) { return std::make_shared<RunnerBot>(context, plan); };
+}
+
+}  // namespace
+
 Scenarios BuiltInScenarios() {
     return {
         {"classic", [](const BotContext& context) { return std::make_shared<ClassicBot>(context); }},
-        {"rooms", [](const BotContext& context) { return std::make_shared<RunnerBot>(context, RoomRequest{"field"}); }},
+        {"rooms", Runners({{"field"}})},
         {"crowd",
          [](const BotContext& context) {
-             return std::make_shared<RunnerBot>(context,
-                                                RoomRequest{"crowd", {{"players", std::to_string(context.clients)}}});
+             return Runners({{"crowd", {{"players", std::to_string(context.clients)}}}})(context);
          }},
+        {"town", Runners({.room = {"town"}, .resumes = true})},
     };
 }
 

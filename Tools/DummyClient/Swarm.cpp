@@ -15,13 +15,13 @@ Swarm::Swarm(Network& network, const SwarmOptions& options, BotFactory makeBot)
       env_(network.Env()),
       options_(options),
       startedAt_(env_.clock.Now()),
-      bytesReceived_(env_.counters["bytes.received"]) {
+      bytesReceived_(env_.counters["bytes.received"]),
+      makeBot_(std::move(makeBot)) {
     ServiceLimits limits = ServiceLimits::ForClients();
-    limits.maxConnections = options.clients;
-    const auto addBot = [this, make = std::move(makeBot)] {
-        return bots_.emplace_back(make({env_.clock, tally_, bots_.size(), options_.clients}));
-    };
-    service_ = ClientService::Create(network, addBot, limits);
+    // Those that are still closing count too.
+    limits.maxConnections = std::numeric_limits<std::size_t>::max();
+    service_ = ClientService::Create(
+        network, [this] { return std::move(dialling_); }, limits, options.filter);
 }
 
 // The bots refer to the tally until they have closed.
@@ -36,6 +36,7 @@ Swarm::Phase Swarm::Step(Duration maxWait) {
 
     TimePoint wakeAt = std::min(now + maxWait, NextConnect());
     if (!agenda_.empty()) wakeAt = std::min(wakeAt, agenda_.top().due);
+    if (!successors_.empty()) wakeAt = std::min(wakeAt, successors_.begin()->first);
     if (phase_ == Phase::Measuring) wakeAt = std::min(wakeAt, tally_.windowEnd);
     network_.Turn(wakeAt - now);
 
@@ -50,17 +51,31 @@ TimePoint Swarm::NextConnect() const {
 
 void Swarm::ConnectDueBots(TimePoint now) {
     while (NextConnect() <= now) {
-        service_->Connect(options_.server);
-        agenda_.push({now + std::chrono::microseconds(random_() % kStagger.count()), bots_.size() - 1});
+        const std::size_t index = bots_.size();
+        const auto replace = [this, index](std::shared_ptr<Bot> successor, TimePoint when) {
+            successors_.emplace(when, bots_[index] = std::move(successor));
+        };
+        Dial(bots_.emplace_back(makeBot_({env_.clock, tally_, index, options_.clients, replace})));
+        agenda_.push({now + std::chrono::microseconds(random_() % kStagger.count()), index});
     }
+    while (!successors_.empty() && successors_.begin()->first <= now)
+        Dial(successors_.extract(successors_.begin()).mapped());
+}
+
+void Swarm::Dial(const std::shared_ptr<Bot>& bot) {
+    if (bot->HasFinished()) return;
+    dialling_ = bot;
+    bot->isDialled_ = true;
+    service_->Connect(options_.server);
 }
 
 void Swarm::RunDueBots(TimePoint now) {
     while (!agenda_.empty() && agenda_.top().due <= now) {
         const Appointment next = agenda_.top();
         agenda_.pop();
-        Bot& bot = *bots_[next.bot];
-        if (!bot.HasFinished()) agenda_.push({bot.Act(next.due), next.bot});
+        // A copy, since it may be replaced meanwhile.
+        const std::shared_ptr<Bot> bot = bots_[next.bot];
+        if (!bot->HasFinished()) agenda_.push({bot->Act(next.due), next.bot});
     }
 }
 

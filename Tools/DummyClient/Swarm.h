@@ -16,6 +16,7 @@ struct SwarmOptions {
     std::size_t clients = 100;
     double connectsPerSecond = 500;
     Duration duration = std::chrono::seconds(10);
+    FilterFactory filter;
 };
 
 // One load test: ramps the bots up, measures for the duration, and winds them down. It runs them and their sockets on
@@ -48,6 +49,7 @@ private:
 
     TimePoint NextConnect() const;
     void ConnectDueBots(TimePoint now);
+    void Dial(const std::shared_ptr<Bot>& bot);
     void RunDueBots(TimePoint now);
     void Advance(TimePoint now);
 
@@ -58,7 +60,10 @@ private:
     Counter& bytesReceived_;
     Tally tally_;
     std::shared_ptr<ClientService> service_;
+    const BotFactory makeBot_;
     std::vector<std::shared_ptr<Bot>> bots_;
+    std::shared_ptr<Bot> dialling_;
+    std::multimap<TimePoint, std::shared_ptr<Bot>> successors_;
     std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
     std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): runs should repeat
 

@@ -12,6 +12,8 @@ struct Tally {
     std::size_t playing = 0;
     std::size_t finished = 0;
     std::uint64_t packetsReceived = 0;
+    std::uint64_t resumed = 0;
+    Duration longestOutage{};
     std::map<std::string, std::uint64_t, std::less<>> errors;
 
     // Only requests that were due within the window count, however late their answers come.

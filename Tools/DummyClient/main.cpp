@@ -12,6 +12,7 @@
 #include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Process.h"
 #include "ServerCore/Base/Text.h"
+#include "ServerCore/Net/Tls.h"
 #include "Tools/DummyClient/Scenarios.h"
 #include "Tools/DummyClient/Swarm.h"
 
@@ -30,6 +31,8 @@ struct Arguments {
     std::string scenario = "classic";
     std::string backend = "auto";
     std::string jsonPath;
+    bool useTls = false;
+    std::string authorityFile;
 };
 
 // Nothing when the arguments asked only for help or the version.
@@ -48,6 +51,10 @@ std::optional<Arguments> Parse(const std::vector<std::string>& words) {
     app.add_option("--scenario", arguments.scenario, "What the players do")->check(CLI::IsMember(BuiltInScenarios()));
     app.add_option("--backend", arguments.backend, "This program's own I/O back end")
         ->check(CLI::IsMember(std::vector<std::string>(kBackendNames.begin(), kBackendNames.end())));
+    CLI::Option* tls = app.add_flag("--tls", arguments.useTls, "Use TLS, and verify the certificate for the host");
+    app.add_option("--tls-ca-file", arguments.authorityFile, "Trust these certificates, and not the system's")
+        ->needs(tls)
+        ->type_name("FILE");
     app.add_option("--json", arguments.jsonPath, "Also write the summary to this file")->type_name("FILE");
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them last first
@@ -110,7 +117,8 @@ bool Run(const Arguments& arguments) {
                 {.server = NetAddress::Resolve(arguments.host, static_cast<std::uint16_t>(arguments.port)),
                  .clients = clients,
                  .connectsPerSecond = arguments.connectsPerSecond,
-                 .duration = FromSeconds(arguments.seconds)},
+                 .duration = FromSeconds(arguments.seconds),
+                 .filter = arguments.useTls ? MakeTlsClient({arguments.host, arguments.authorityFile}) : nullptr},
                 BuiltInScenarios().at(arguments.scenario));
     RunToEnd(swarm, clock, stopSignal, arguments.seconds);
 

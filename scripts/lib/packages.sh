@@ -4,11 +4,11 @@
 declare -A debian_packages=(
     [generator]="python3 python3-protobuf python3-jinja2 protobuf-compiler libprotobuf-dev"
     [build]="g++ cmake ninja-build ccache pkg-config libboost1.81-dev libfmt-dev libspdlog-dev liburing-dev
-             libcli11-dev libtomlplusplus-dev nlohmann-json3-dev"
-    [test]="libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev python3-pytest"
+             libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libssl-dev libsqlite3-dev libsodium-dev libwslay-dev"
+    [test]="libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev python3-pytest openssl"
     [bench]="libbenchmark-dev libbox2d-dev"
     [lint]="git clang-format clang-tidy-22 mypy shellcheck"
-    [windows]="g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev"
+    [windows]="g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev make tcl autoconf automake libtool"
 )
 
 # install_packages GROUP...
@@ -36,6 +36,21 @@ install_packages() {
 
 installed_packages() {
     dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' | awk '$1 == "installed" { print $2 }'
+}
+
+# use_program_from PACKAGE PROGRAM: puts the program on PATH from an unpacked copy of a Debian package, whose
+# installation would start a service that listens on every address.
+use_program_from() {
+    local folder=$cache_dir/debian/$1
+    if [[ -n ${TICKROOM_SKIP_INSTALL:-} ]] || command -v "$2" >/dev/null; then return; fi
+    if [[ ! -f $folder/complete ]]; then
+        say "unpacking $1 into $folder"
+        rm -rf "$folder"
+        mkdir -p "$folder"
+        (cd "$folder" && quietly apt-get download "$1" && dpkg-deb --extract ./*.deb . && rm ./*.deb && touch complete) ||
+            say "going on without $2"
+    fi
+    export PATH=$PATH:$folder/usr/bin
 }
 
 # conda_prefix PACKAGE=VERSION: installs a package that Debian lacks into the cache, and prints the folder.

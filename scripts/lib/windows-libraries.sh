@@ -16,6 +16,11 @@ install_windows_libraries() (
     windows_library fmtlib -DFMT_TEST=OFF -DFMT_DOC=OFF
     windows_library spdlog -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
     windows_library googletest
+    windows_source openssl build_openssl
+    windows_source sqlite3 build_sqlite
+    windows_source libsodium build_sodium
+    windows_source wslay build_wslay
+    windows_headers Boost boost
     windows_headers CLI11 CLI
     windows_headers tomlplusplus toml++
     windows_headers nlohmann_json nlohmann
@@ -23,8 +28,12 @@ install_windows_libraries() (
     rm -rf "$windows_scratch"
 )
 
-# windows_library SOURCE_PACKAGE [CMAKE_FLAG...]: builds and installs it, unless that was done with the same inputs.
-windows_library() {
+# windows_library SOURCE_PACKAGE [CMAKE_FLAG...]: for one that builds with CMake.
+windows_library() { windows_source "$1" build_with_cmake "${@:2}"; }
+
+# windows_source SOURCE_PACKAGE COMMAND...: runs the command in the package's sources to build and install it, unless
+# that was done with the same inputs.
+windows_source() {
     local package=$1 inputs
     shift
     local stamp=$windows_prefix/stamps/$package work=$windows_scratch/$package
@@ -35,11 +44,40 @@ windows_library() {
     # The stamp is absent until the last file is in place, so an interrupted build starts again.
     rm -f "$stamp"
     fetch_debian_source "$package" "$work"
-    quietly cmake -S "$work/source" -B "$work/build" -G Ninja --toolchain "$root/cmake/MinGW.toolchain.cmake" \
-        --install-prefix "$windows_prefix" -DBUILD_SHARED_LIBS=OFF -DCMAKE_BUILD_TYPE=Release \
-        -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" "$@"
-    quietly cmake --build "$work/build" --target install
+    (cd "$work/source" && quietly "$@") || die "could not build $package for Windows"
     echo "$inputs" >"$stamp"
+}
+
+build_with_cmake() {
+    cmake -S . -B ../build -G Ninja --toolchain "$root/cmake/MinGW.toolchain.cmake" --install-prefix "$windows_prefix" \
+        -DBUILD_SHARED_LIBS=OFF -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" "$@" &&
+        cmake --build ../build --target install
+}
+
+# Without the algorithms that TLS does not use, which halves the time.
+build_openssl() {
+    CC=gcc-posix ./Configure mingw64 --cross-compile-prefix=x86_64-w64-mingw32- --prefix="$windows_prefix" --libdir=lib -O1 \
+        no-{shared,module,tests,legacy,engine,asm,cms,cmp,ts,ct,srp,dtls,sm2,sm3,sm4,aria,camellia,seed,idea,cast,bf,rc2,rc4} &&
+        make -j"$(nproc)" build_libs && make install_dev
+}
+
+build_sqlite() {
+    ./configure --disable-tcl && make sqlite3.c && build_c_library sqlite3 sqlite3.h sqlite3.c
+}
+
+build_sodium() {
+    autoreconf --install && ./configure --host=x86_64-w64-mingw32 CC=x86_64-w64-mingw32-gcc-posix CFLAGS=-O1 --prefix="$windows_prefix" \
+        --disable-shared --enable-minimal --disable-ssp && make -j"$(nproc)" -C src install
+}
+
+build_wslay() {
+    build_c_library wslay /usr/include/wslay -I"$windows_prefix/include" -DHAVE_WINSOCK2_H lib/wslay_*.c
+}
+
+# build_c_library NAME HEADER COMPILER_ARGUMENT...
+build_c_library() {
+    cp -r "$2" "$windows_prefix/include/" && x86_64-w64-mingw32-gcc-posix -O1 -c "${@:3}" &&
+        x86_64-w64-mingw32-ar rcs "$windows_prefix/lib/lib$1.a" ./*.o
 }
 
 # windows_headers NAME FOLDER: offers the host's header-only library in /usr/include/FOLDER as the target NAME::NAME.

@@ -5,9 +5,10 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from harness import Player, Server
+from harness import Player, Server, require_tool
 
 PROTOCOL = Path(__file__).resolve().parents[2] / "Protocol"
 
@@ -24,11 +25,24 @@ def messages(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def wire(tmp_path_factory):
-    """The same for the engine's messages."""
+    """The same for the engine's messages and the sample game's."""
     folder = tmp_path_factory.mktemp("wire")
-    subprocess.run([os.environ["TICKROOM_PROTOC"], f"--python_out={folder}", "Tickroom.proto"], cwd=PROTOCOL, check=True)
     sys.path.insert(0, str(folder))
-    return importlib.import_module("Tickroom_pb2")
+    classes = {}
+    for path in (PROTOCOL / "Tickroom.proto", PROTOCOL.parent / "GameServer" / "Game" / "Sample.proto"):
+        subprocess.run([os.environ["TICKROOM_PROTOC"], f"--python_out={folder}", path.name], cwd=path.parent, check=True)
+        classes |= vars(importlib.import_module(f"{path.stem}_pb2"))
+    return SimpleNamespace(**classes)
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """The files of a self-signed certificate for localhost, and of its key."""
+    folder = tmp_path_factory.mktemp("tls")
+    flags = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
+    names = ["-addext", "subjectAltName=DNS:localhost"]
+    subprocess.run([require_tool("openssl"), *flags.split(), *names], cwd=folder, check=True, capture_output=True)
+    return folder / "cert.pem", folder / "key.pem"
 
 
 @pytest.fixture

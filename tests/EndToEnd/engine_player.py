@@ -7,7 +7,8 @@ from pathlib import Path
 
 from harness import PATIENCE_S
 
-LOCK = (Path(__file__).resolve().parents[2] / "Protocol" / "Tickroom.lock").read_text(encoding="utf-8")
+ROOT = Path(__file__).resolve().parents[2]
+LOCK = "".join((ROOT / name).read_text() for name in ("Protocol/Tickroom.lock", "GameServer/Game/Sample.lock"))
 IDS = {name: int(number) for number, name in re.findall(r"^(\d+) (\w+)", LOCK, re.MULTILINE)}
 NAMES = {number: name for name, number in IDS.items()}
 
@@ -23,6 +24,7 @@ class EnginePlayer:
         self.unread = b""
         self.schema = None
         self.things = {}
+        self.own = 0
         self.send("C_HELLO", **{"protocol_version": 1, **hello})
 
     def send(self, packet, /, **fields):
@@ -50,7 +52,15 @@ class EnginePlayer:
     def next(self, wanted, matches=lambda _: True):
         return next(packet for name, packet in self.packets() if name == wanted and matches(packet))
 
+    def enter(self, room_type="town"):
+        self.welcome = self.next("S_WELCOME")
+        self.send("C_JOIN", request=1, type=room_type)
+        self.room = self.next("S_JOINED").room
+        self.next("S_SNAPSHOT")
+        return self
+
     def apply(self, snapshot):
+        self.own = snapshot.character.thing or self.own
         for thing_id in snapshot.left:
             del self.things[thing_id]
         self.things.update({thing.id: thing for thing in snapshot.things})

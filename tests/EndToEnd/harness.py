@@ -1,13 +1,19 @@
 """A server process and a small classic client, on loopback."""
 
+import http.client
+import json
 import os
 import re
+import shutil
 import signal
 import socket
 import struct
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 PATIENCE_S = 30
 EMULATOR = os.environ.get("TICKROOM_EMULATOR", "").split()
@@ -34,11 +40,19 @@ def wait_for(condition, what):
     return result
 
 
+def require_tool(name):
+    if path := shutil.which(name):
+        return path
+    assert not os.environ.get("CI"), f"{name} is not installed"
+    return pytest.skip(f"{name} is not installed")
+
+
 class Server:
     def __init__(self, folder, flags):
         folder.mkdir()
         self.folder = folder
         self.port = 0
+        self.data = Path(flags[flags.index("--data-dir") + 1]) if "--data-dir" in flags else folder / "자료"
         with (folder / "log").open("wb") as log:
             self.process = subprocess.Popen(
                 command("GameServer", "--port", 0, "--data-dir", "자료", *flags), cwd=folder, stdout=log, stderr=log
@@ -53,6 +67,16 @@ class Server:
             return re.search(r"listening on 127\.0\.0\.1:(\d+)\s", self.log())
 
         self.port = int(wait_for(find_port, "the server to listen")[1])
+
+    def admin(self, path, body=None, headers=None):
+        """Returns the status and the text. With a body it posts, with the token."""
+        port = re.search(r"admin at http://127\.0\.0\.1:(\d+)/", self.log())[1]
+        if headers is None and body is not None:
+            headers = {"Authorization": "Bearer " + (self.data / "admin.token").read_text().strip()}
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_S)) as connection:
+            connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers or {})
+            response = connection.getresponse()
+            return response.status, response.read().decode()
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)

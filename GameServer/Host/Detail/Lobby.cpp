@@ -1,26 +1,20 @@
-// The lobby's players and rooms: how they begin and end. LobbyMoves.cpp takes players between rooms.
+// The lobby's rooms: how they open and close. The files beside this one have its other jobs.
 
 #include "GameServer/Host/Detail/Lobby.h"
 
-#include <random>
-
 #include "GameServer/Host/Detail/ReplayFiles.h"
+#include "GameServer/Host/Detail/Secrets.h"
 #include "GameServer/Host/Server.h"
 #include "GameServer/Room/Detail/PlayRoom.h"
 #include "Protocol/ServerPackets.h"
-#include "ServerCore/Base/Text.h"
 
 namespace tickroom::detail {
-namespace {
-
-constexpr std::size_t kMaxNameCharacters = 32;
-
-}  // namespace
 
 Lobby::Lobby(Server& server, ReplayFiles* replays)
     : JobQueue(server.Jobs(), "lobby"),
       server_(server),
       env_(server.Env()),
+      saves_(server.Saves()),
       replays_(replays),
       schema_(packets::Describe(server.Game().Describe())),
       matchmaker_(env_.clock, server.Game(), *this, {server.Config().maxRooms, server.Config().reservationTimeout}),
@@ -28,38 +22,10 @@ Lobby::Lobby(Server& server, ReplayFiles* replays)
                         static_cast<double>(server.Config().chat.burst), env_.clock.Now()) {}
 
 void Lobby::Begin() {
-    DoTimer(Every{std::chrono::seconds(1)}, [this] { matchmaker_.Sweep(); });
-}
-
-void Lobby::End() {
-    for (const std::unique_ptr<Listing>& listing : matchmaker_.All()) listing->isClosing = true;
-    matchmaker_.Sweep();
-}
-
-void Lobby::Connect(const Link& link, const std::string& name) {
-    if (CountCharacters(name) > kMaxNameCharacters || EscapeControls(name) != name) {
-        link->Close(Reason::BadRequest,
-                    fmt::format("a name has at most {} characters, and no control characters", kMaxNameCharacters));
-        return;
-    }
-    const PlayerId id = ++lastPlayer_;
-    const LobbyPlayer& player = players_[id] = {{id, fmt::format("{}#{}", name.empty() ? "Guest" : name, id)}, link};
-    idsByName_[player.info.name] = id;
-    link->player = id;
-    link->GetSession().MarkLoggedIn();
-    link->Enqueue({&schema_, 1});
-    link->Send(packets::Welcome(id, player.info.name));
-}
-
-void Lobby::Disconnect(const Link& link) {
-    LobbyPlayer* player = Find(link);
-    if (!player) return;
-    player->isGone = true;
-    Advance(*player);
-}
-
-void Lobby::Kick(PlayerId id, const std::string& reason) {
-    if (const LobbyPlayer* player = Find(id)) player->link->Close(Reason::Kicked, reason);
+    Restore();
+    DoTimer(Every{std::chrono::seconds(1)}, [this] {
+        if (!isSuspending_) matchmaker_.Sweep();
+    });
 }
 
 void Lobby::ListRooms(const Link& link, std::uint32_t request, const std::string& type, const Options& filter) {
@@ -71,20 +37,39 @@ void Lobby::ListRooms(const Link& link, std::uint32_t request, const std::string
 }
 
 void Lobby::Create(const RoomRequest& wanted) {
-    matchmaker_.Create(wanted);
+    if (isSuspending_) return;
+    const auto& all = matchmaker_.All();
+    const auto open = std::ranges::find_if(all, [&](const std::unique_ptr<Listing>& it) {
+        return it->type.name == wanted.type && it->isPrivate == wanted.isPrivate &&
+               std::ranges::includes(it->options, wanted.options);
+    });
+    (open == all.end() ? matchmaker_.Create(wanted) : **open).isServersOwn = true;
+}
+
+std::shared_ptr<PlayRoom> Lobby::MakeRoom(const Listing& listing, RoomStart start) {
+    const ServerConfig& config = server_.Config();
+    start.tickPeriod = listing.type.tickPeriod > Duration::zero() ? listing.type.tickPeriod : config.TickPeriod();
+    const PlayRoomSettings settings{listing.isPrivate, listing.isLocked, config.savePeriod, config.ticksPerHash};
+    return std::make_shared<PlayRoom>(server_.Jobs(), server_.Game(), std::move(start), settings,
+                                      static_cast<RoomHost&>(*this));
 }
 
 void Lobby::OpenRoom(Listing& listing) {
-    const ServerConfig& config = server_.Config();
-    std::random_device random;
-    const Duration period = listing.type.tickPeriod > Duration::zero() ? listing.type.tickPeriod : config.TickPeriod();
-    RoomStart start{listing.id, listing.type.name, listing.options, std::uint64_t{random()} << 32 | random(), period};
-    listing.room =
-        std::make_shared<PlayRoom>(server_.Jobs(), server_.Game(), std::move(start), static_cast<RoomHost&>(*this));
-    listing.room->DoEssential(
-        &PlayRoom::Begin, Recording{replays_ ? replays_->Create(listing.room->Name()) : nullptr, config.ticksPerHash});
+    if (!listing.room) listing.room = MakeRoom(listing, {listing.id, listing.type.name, listing.options, RandomBits()});
+    listing.room->DoEssential(&PlayRoom::Begin, replays_ ? replays_->Create(listing.room->Name()) : nullptr);
     listing.room->Open(listing.phase);
     env_.log.Info("room {} opened", listing.room->Name());
+}
+
+void Lobby::Save(RoomSave save) {
+    WriteBatch batch;
+    for (auto& [player, state] : save.characters)
+        batch.Put(Shelf::Characters, std::to_string(player), std::move(state));
+    if (save.checkpoint)
+        save.checkpoint->empty() ? batch.Erase(Shelf::Checkpoints, save.room)
+                                 : batch.Put(Shelf::Checkpoints, save.room, std::move(*save.checkpoint));
+    if (!batch.rows.empty()) saves_.Write(std::move(batch));
+    for (std::function<void()>& callback : save.onDurable) saves_.Write({}, std::move(callback));
 }
 
 void Lobby::CloseRoom(Listing& listing) {
@@ -96,6 +81,11 @@ void Lobby::CloseRoom(Listing& listing) {
 LobbyPlayer* Lobby::Find(PlayerId id) {
     const auto found = players_.find(id);
     return found == players_.end() ? nullptr : &found->second;
+}
+
+LobbyPlayer* Lobby::FindByName(const std::string& name) {
+    const auto found = idsByName_.find(name);
+    return found == idsByName_.end() ? nullptr : Find(found->second);
 }
 
 LobbyPlayer* Lobby::Find(const Link& link) {

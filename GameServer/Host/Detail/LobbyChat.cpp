@@ -37,11 +37,11 @@ void Lobby::Deliver(LobbyPlayer& speaker, const ChatLine& line) {
         }
         place = speaker.room->room->Name();
     } else if (line.scope == ChatScope::Whisper) {
-        const auto hearer = idsByName_.find(line.to);
-        if (hearer == idsByName_.end()) throw Refusal(Reason::NotFound, "nobody of that name is here");
+        const LobbyPlayer* hearer = FindByName(line.to);
+        if (!hearer || !hearer->link) throw Refusal(Reason::NotFound, "nobody of that name is here");
         const SendBuffer frame = packets::Chat(line);
-        players_.at(hearer->second).link->Send(frame);
-        if (hearer->second != speaker.info.id) speaker.link->Send(frame);
+        hearer->Tell(frame);
+        if (hearer != &speaker) speaker.Tell(frame);
         place = fmt::format("to {}", line.to);
     } else if (line.scope == ChatScope::Server) {
         if (!serverChatBudget_.TryTake(now)) throw Refusal(Reason::Busy, "the server is too busy for your line");
@@ -58,8 +58,12 @@ void Lobby::Announce(const std::string& text) {
 }
 
 void Lobby::Broadcast(const SendBuffer& frames) {
-    for (const auto& [id, player] : players_) player.link->Enqueue({&frames, 1});
-    for (const auto& [id, player] : players_) player.link->Flush();
+    for (const auto& [id, player] : players_) {
+        if (player.link) player.link->Enqueue({&frames, 1});
+    }
+    for (const auto& [id, player] : players_) {
+        if (player.link) player.link->Flush();
+    }
 }
 
 }  // namespace tickroom::detail

@@ -16,22 +16,23 @@ void Lobby::Move(PlayerId id, const RoomRequest& wanted) {
 }
 
 void Lobby::Leave(const Link& link) {
-    --link->waitingLeaves;
-    if (LobbyPlayer* player = Find(link)) SendOut(*player, {});
+    link->endsWithLeave = false;
+    if (LobbyPlayer* player = Find(link); player && !isSuspending_) SendOut(*player, {});
 }
 
 void Lobby::Send(LobbyPlayer& player, LobbyPlayer::Wish wish) {
+    if (isSuspending_) return;
     if (player.wish) {
-        player.link->Send(packets::Refused(wish.request, Reason::Busy, "you are on the way to another room"));
+        player.Tell(packets::Refused(wish.request, Reason::Busy, "you are on the way to another room"));
         return;
     }
-    player.wish = std::move(wish);
+    player.wish = std::make_unique<LobbyPlayer::Wish>(std::move(wish));
     Advance(player);
 }
 
 void Lobby::SendOut(LobbyPlayer& player, std::string text) {
     const auto callOff = [&](std::uint32_t request) {
-        player.link->Send(packets::Refused(request, Reason::Denied, "you left before you got there"));
+        player.Tell(packets::Refused(request, Reason::Denied, "you left before you got there"));
     };
     if (player.next && player.next->room) {
         callOff(player.next->request);
@@ -49,38 +50,45 @@ void Lobby::Advance(LobbyPlayer& player) {
         Release(player, player.formerRoom);
         if (std::optional<LobbyPlayer::Errand> errand = std::exchange(player.next, {})) {
             Release(player, errand->room);
-            player.link->Send(packets::Left(errand->text));
+            player.Tell(packets::Left(errand->text));
         }
     }
-    if (player.wish && !player.next && !player.isGone) Grant(player);
+    if (player.wish && !player.next && !player.isGone && !isSuspending_) Grant(player);
+    if (isSuspending_ && player.room && !player.room->type.checkpoints && !player.next)
+        player.next = {nullptr, 0, "the server is shutting down"};
 
     if (player.room && (player.next || player.isGone)) {
-        player.awaitsRoom = true;
+        SetAwaitsRoom(player, true);
         player.room->room->DoEssential(&PlayRoom::Leave, player.info.id);
     } else if (player.next) {
         const LobbyPlayer::Errand errand = *std::exchange(player.next, {});
         Enter(player, *errand.room, errand.request);
     } else if (player.isGone) {
-        idsByName_.erase(player.info.name);
-        players_.erase(PlayerId{player.info.id});
+        Remove(player);
     }
 }
 
 void Lobby::Grant(LobbyPlayer& player) {
-    const LobbyPlayer::Wish wish = *std::exchange(player.wish, {});
+    LobbyPlayer::Wish wish = std::move(*std::exchange(player.wish, {}));
+    if (wish.isFromClient) std::erase_if(wish.wanted.reserveFor, [&](PlayerId id) { return !Find(id); });
     try {
         player.next = {&matchmaker_.Seat(player.info.id, wish.wanted, wish.isFromClient), wish.request};
     } catch (const Refusal& refusal) {
         env_.counters["joins.refused"].Add();
-        player.link->Send(packets::Refused(wish.request, refusal.reason, refusal.what()));
+        player.Tell(packets::Refused(wish.request, refusal.reason, refusal.what()));
     }
 }
 
 void Lobby::Enter(LobbyPlayer& player, Listing& listing, std::uint32_t request) {
     player.room = &listing;
     player.request = request;
-    player.awaitsRoom = true;
+    SetAwaitsRoom(player, true);
     listing.room->DoEssential(&PlayRoom::Join, PlayRoom::Entrant{player.info, player.link, request, listing.Info()});
+}
+
+void Lobby::SetAwaitsRoom(LobbyPlayer& player, bool awaits) {
+    player.awaitsRoom = awaits;
+    awaits ? ++awaitedAnswers_ : --awaitedAnswers_;
 }
 
 void Lobby::Release(LobbyPlayer& player, Listing*& seat) {
@@ -92,6 +100,15 @@ void Lobby::Report(RoomReport report) {
 }
 
 void Lobby::Hear(RoomReport report) {
+    if (std::holds_alternative<RoomReport::Suspended>(report.what)) {
+        --awaitedAnswers_;
+    } else if (!roomsAreSuspending_) {
+        Act(report);
+    }
+    SuspendRoomsOnceSettled();
+}
+
+void Lobby::Act(RoomReport& report) {
     Listing* listing = matchmaker_.Find(report.room);
     if (!listing) return;
     if (const auto* lock = std::get_if<LockRoom>(&report.what)) listing->isLocked = lock->isLocked;
@@ -104,18 +121,18 @@ void Lobby::Hear(RoomReport report) {
     } else if (auto* left = std::get_if<RoomReport::Left>(&report.what)) {
         OnLeft(*player, std::move(left->state));
     } else if (const auto* kick = std::get_if<KickPlayer>(&report.what)) {
-        Kick(report.player, kick->reason);
+        Kick(report.player, Reason::Kicked, kick->reason);
     } else if (const auto* move = std::get_if<MovePlayer>(&report.what); move && !player->awaitsRoom) {
         Send(*player, {0, move->to});
     }
 }
 
 void Lobby::OnEntered(LobbyPlayer& player, const std::optional<std::string>& refusal) {
-    player.awaitsRoom = false;
+    SetAwaitsRoom(player, false);
     if (!refusal) {
         Release(player, player.formerRoom);
     } else {
-        player.link->Send(packets::Refused(player.request, Reason::Denied, *refusal));
+        player.Tell(packets::Refused(player.request, Reason::Denied, *refusal));
         Release(player, player.room);
         if (!player.next && player.formerRoom) player.next = {std::exchange(player.formerRoom, nullptr)};
         // The way back was refused too.
@@ -124,9 +141,9 @@ void Lobby::OnEntered(LobbyPlayer& player, const std::optional<std::string>& ref
     Advance(player);
 }
 
-void Lobby::OnLeft(LobbyPlayer& player, std::string state) {
-    player.awaitsRoom = false;
-    player.info.state = std::move(state);
+void Lobby::OnLeft(LobbyPlayer& player, std::optional<std::string> state) {
+    SetAwaitsRoom(player, false);
+    if (state) player.info.state = std::move(*state);
     player.formerRoom = std::exchange(player.room, nullptr);
     Advance(player);
 }

@@ -17,7 +17,7 @@ struct ReplayFiles::File {
 ReplayFiles::ReplayFiles(const Environment& env, std::filesystem::path folder)
     : env_(env),
       folder_(std::move(folder)),
-      disk_(env, {.workers = 1}),
+      disk_(env, {.workers = 1, .name = "replays"}),
       queue_(std::make_shared<JobQueue>(disk_, "replays")) {
     CreateFolder(folder_);
 }

@@ -8,8 +8,6 @@ namespace tickroom::detail {
 // The session holds this through its Player, until it disconnects; that ends the cycle. Any thread.
 class SessionLink final : public PlayerLink {
 public:
-    static constexpr int kMaxWaitingLeaves = 64;
-
     explicit SessionLink(GameSession& session)
         : session_(std::static_pointer_cast<GameSession>(session.shared_from_this())) {}
 
@@ -21,7 +19,8 @@ public:
 
     // The lobby sets it with the welcome.
     std::atomic<PlayerId> player = 0;
-    std::atomic<int> waitingLeaves = 0;
+    // While a leave waits with no join behind it, another would change nothing.
+    std::atomic<bool> endsWithLeave = false;
 
 private:
     const std::shared_ptr<GameSession> session_;

@@ -181,12 +181,27 @@ void Stepper::FindContacts() {
     }
 }
 
+void Stepper::NoteTouched(const Contact& contact) {
+    if (contact.second.slot >= touchedAt_.size()) touchedAt_.resize(contact.second.slot + 1);
+    touchedAt_[contact.first.slot] = touchedAt_[contact.second.slot] = steps_;
+}
+
+void Stepper::Restore(std::span<const Contact> contacts) {
+    std::vector<Contact> restored;
+    for (const Contact& contact : contacts) {
+        restored.push_back(MakeContact(store_.SlotOf(contact.first), store_.SlotOf(contact.second), contact.touch));
+        restored.back().isTrigger = contact.isTrigger;
+    }
+    contacts_ = std::move(restored);
+    std::ranges::stable_sort(contacts_, {}, KeyOf);
+    for (const Contact& contact : contacts_) NoteTouched(contact);
+}
+
 void Stepper::Resolve() {
     const Vec2 up = settings_.Up();
     solver_.Begin(slowestBounce_);
     for (const Contact& contact : contacts_) {
-        if (contact.second.slot >= touchedAt_.size()) touchedAt_.resize(contact.second.slot + 1);
-        touchedAt_[contact.first.slot] = touchedAt_[contact.second.slot] = steps_;
+        NoteTouched(contact);
         if (contact.isTrigger) continue;
 
         const ColliderRecord& first = store_.ColliderAt(contact.first.slot);

@@ -14,6 +14,7 @@ public:
     std::span<const ContactEvent> Step(float seconds);
 
     std::span<const Contact> Contacts() const { return contacts_; }
+    void Restore(std::span<const Contact> contacts);
     bool HasContacts(std::uint32_t collider) const {
         return collider < touchedAt_.size() && touchedAt_[collider] == steps_;
     }
@@ -36,6 +37,7 @@ private:
     void Sweep(std::uint32_t slot, float seconds);
     void NoteCrossings(std::uint32_t collider, const Leg& leg, float fraction);
     void FindContacts();
+    void NoteTouched(const Contact& contact);
     void Resolve();
     void Report();
 

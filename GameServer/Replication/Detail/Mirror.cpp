@@ -120,7 +120,7 @@ std::uint32_t Mirror::Admit(Entity entity, const Networked& networked) {
     freeIds_.pop();
     ids_[entity.ToBits()] = id;
     records_[id].entity = entity;
-    statuses_[id].bornAt = now_;
+    statuses_[id].bornAt = records_[id].bornAt = now_;
     return id;
 }
 

@@ -44,6 +44,8 @@ public:
     std::span<const Status> Statuses() const { return statuses_; }
     std::size_t LivingCount() const { return living_; }
     Entity EntityOf(std::uint32_t id) const { return records_[id].entity; }
+    // Also of one that has gone.
+    std::uint32_t BirthOf(std::uint32_t id) const { return records_[id].bornAt; }
     // 0 if it has none. One that has just gone keeps its id until the next update.
     std::uint32_t IdOf(Entity entity) const;
 
@@ -73,6 +75,7 @@ private:
 
     struct Record {
         Entity entity;
+        std::uint32_t bornAt = 0;
         std::uint32_t seenAt = 0;
         Values values;
         std::vector<std::int32_t> numbersBefore;

@@ -46,8 +46,9 @@ SendBuffer Replicator::MakeBatch(Viewer& viewer, Standing standing) {
         WriteSnapshot(viewer, standing);
     } else if (!mirror_.Events().empty()) {
         for (const auto [id, exactAt] : viewer.known) {
-            const std::uint32_t bornAt = mirror_.Statuses()[id].bornAt;
-            if (bornAt <= exactAt || bornAt == Mirror::kNever) stamps_[id] = stamp_;
+            const Mirror::Status& status = mirror_.Statuses()[id];
+            const bool isHidden = status.bornAt != Mirror::kNever && status.isRestricted && !MaySee(id, standing);
+            if (mirror_.BirthOf(id) <= exactAt && !isHidden) stamps_[id] = stamp_;
         }
     }
     for (const Mirror::Event& event : mirror_.Events()) {
@@ -103,7 +104,7 @@ bool Replicator::ReviewKnown(Viewer& viewer, const Standing& standing) {
         if (!stays && writer_.SizeBytes() < settings_.budgetBytes / 2) {
             writer_.AddLeft(known.id);
             // It still hears the last events of what has gone. Another thing under the same id may enter at once.
-            if (status.bornAt == Mirror::kNever) stamps_[known.id] = stamp_;
+            if (!exists && mirror_.BirthOf(known.id) <= known.exactAt) stamps_[known.id] = stamp_;
             continue;
         }
         stamps_[known.id] = stamp_;

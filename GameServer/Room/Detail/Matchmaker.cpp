@@ -79,7 +79,8 @@ Listing& Matchmaker::Seat(PlayerId player, const RoomRequest& request, bool isFr
     if (request.mode == Mode::ById && (!named || named->isClosing))
         throw Refusal(Reason::NotFound, "there is no room with that id");
     const RoomType& type = named ? named->type : TypeOf(request);
-    if (isFromClient && !type.clientsMayJoin && !(named && named->reserved.contains(player))) {
+    if (isFromClient && !type.clientsMayJoin &&
+        !(named && named->reserved.contains(player) && request.reserveFor.empty())) {
         throw Refusal(Reason::Denied, fmt::format("only the server can put a player into '{}'", type.name));
     }
     if (PartyOf(player, request).size() > type.capacity) {
@@ -96,7 +97,7 @@ Listing& Matchmaker::Seat(PlayerId player, const RoomRequest& request, bool isFr
     listing.seated.insert(player);
     for (const PlayerId guest : request.reserveFor) {
         if (!listing.seated.contains(guest))
-            listing.reserved[guest] = {clock_.Now() + limits_.reservationTimeout, player};
+            listing.reserved.insert({guest, {clock_.Now() + limits_.reservationTimeout, isFromClient ? player : 0}});
     }
     return listing;
 }
@@ -112,12 +113,13 @@ Listing& Matchmaker::Choose(PlayerId player, const RoomRequest& request) {
     }
     if (request.mode == Mode::Create || (request.isPrivate && request.mode != Mode::Join)) return Create(request);
 
-    // A seat that is held for the player comes first, and then the oldest room.
+    // A seat that is held for the player comes first, and then the oldest room. No stranger's invitation leads into a
+    // private one.
     Listing* chosen = nullptr;
     for (const std::unique_ptr<Listing>& listing : listings_) {
-        if (listing->type.name != request.type ||
-            (!listing->reserved.contains(player) && (chosen || listing->isPrivate)))
-            continue;
+        const auto held = listing->reserved.find(player);
+        const bool isInvited = held != listing->reserved.end() && (!listing->isPrivate || held->second.by == 0);
+        if (listing->type.name != request.type || (!isInvited && (chosen || listing->isPrivate))) continue;
         if (Matches(*listing, request.options) && !listing->seated.contains(player) && HasSeats(*listing, party))
             chosen = listing.get();
     }
@@ -125,20 +127,23 @@ Listing& Matchmaker::Choose(PlayerId player, const RoomRequest& request) {
     return chosen ? *chosen : Create(request);
 }
 
-Listing& Matchmaker::Create(const RoomRequest& request, std::string id) {
+Listing& Matchmaker::Create(const RoomRequest& request) {
     const RoomType& type = TypeOf(request);
     if (listings_.size() >= limits_.maxRooms) throw Refusal(Reason::Full, "the server has no space for another room");
-    auto listing = std::make_unique<Listing>(
-        Listing{type, id.empty() ? MakeRoomId() : std::move(id), request.options, request.isPrivate});
+    auto listing = std::make_unique<Listing>(Listing{type, MakeRoomId(), request.options, request.isPrivate});
     listing->options.insert(type.options.begin(), type.options.end());
-    listing->emptySince = clock_.Now();
-    listing->phase = std::ranges::min_element(roomsInPhase_) - roomsInPhase_.begin();
     try {
         if (type.checkOptions) type.checkOptions(listing->options);
-        rooms_.OpenRoom(*listing);
+        return Adopt(std::move(listing));
     } catch (...) {
         throw Refusal(Reason::BadRequest, CurrentExceptionText());
     }
+}
+
+Listing& Matchmaker::Adopt(std::unique_ptr<Listing> listing) {
+    listing->emptySince = clock_.Now();
+    listing->phase = std::ranges::min_element(roomsInPhase_) - roomsInPhase_.begin();
+    owner_.OpenRoom(*listing);
     ++roomsInPhase_[listing->phase];
     byId_[listing->id] = listing.get();
     return *listings_.emplace_back(std::move(listing));
@@ -147,7 +152,19 @@ Listing& Matchmaker::Create(const RoomRequest& request, std::string id) {
 void Matchmaker::Release(Listing& listing, PlayerId player) {
     listing.seated.erase(player);
     listing.emptySince = clock_.Now();
-    if (HasEnded(listing)) Close(listing);
+    if (HasEnded(listing)) {
+        Close(listing);
+    } else if (listing.seated.empty()) {
+        LimitEmptyRooms();
+    }
+}
+
+void Matchmaker::LimitEmptyRooms() {
+    std::vector<Listing*> empty;
+    for (const std::unique_ptr<Listing>& listing : listings_) {
+        if (listing->seated.empty() && !listing->isServersOwn) empty.push_back(listing.get());
+    }
+    if (empty.size() > kMaxEmptyRooms) Close(*std::ranges::min(empty, {}, &Listing::emptySince));
 }
 
 bool Matchmaker::HasEnded(const Listing& listing) const {
@@ -157,7 +174,7 @@ bool Matchmaker::HasEnded(const Listing& listing) const {
 }
 
 void Matchmaker::Close(Listing& listing) {
-    rooms_.CloseRoom(listing);
+    owner_.CloseRoom(listing);
     --roomsInPhase_[listing.phase];
     byId_.erase(listing.id);
     std::erase_if(listings_, [&](const std::unique_ptr<Listing>& it) { return it.get() == &listing; });

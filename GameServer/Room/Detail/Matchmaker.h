@@ -32,6 +32,7 @@ struct Listing {
     bool isPrivate = false;
     bool isLocked = false;
     bool isClosing = false;
+    bool isServersOwn = false;
     std::set<PlayerId> seated;
     std::map<PlayerId, Reservation> reserved;
     TimePoint emptySince;
@@ -50,11 +51,13 @@ public:
     static constexpr std::size_t kMaxNameBytes = 64;
     static constexpr std::size_t kMaxValueBytes = 256;
     static constexpr std::size_t kMaxListed = 1000;
+    // Of those that players have caused to open. Beyond it the one that has been empty longest closes early.
+    static constexpr std::size_t kMaxEmptyRooms = 64;
 
-    class Rooms {
+    class Owner {
     public:
-        virtual ~Rooms() = default;
-        // Sets the listing's room.
+        virtual ~Owner() = default;
+        // Sets the listing's room, unless it has one.
         virtual void OpenRoom(Listing& listing) = 0;
         virtual void CloseRoom(Listing& listing) = 0;
     };
@@ -64,14 +67,16 @@ public:
         Duration reservationTimeout = std::chrono::seconds(15);
     };
 
-    Matchmaker(const Clock& clock, const GameDefinition& game, Rooms& rooms, const Limits& limits)
-        : clock_(clock), game_(game), rooms_(rooms), limits_(limits) {}
+    Matchmaker(const Clock& clock, const GameDefinition& game, Owner& owner, const Limits& limits)
+        : clock_(clock), game_(game), owner_(owner), limits_(limits) {}
 
     // Throws Refusal. The player's earlier reservations for others end.
     Listing& Seat(PlayerId player, const RoomRequest& request, bool isFromClient);
     void Release(Listing& listing, PlayerId player);
     // A room without a player. Throws Refusal.
-    Listing& Create(const RoomRequest& request, std::string id = {});
+    Listing& Create(const RoomRequest& request);
+    // One that has been restored, and is not yet open.
+    Listing& Adopt(std::unique_ptr<Listing> listing);
 
     Listing* Find(std::string_view id);
     const std::vector<std::unique_ptr<Listing>>& All() const { return listings_; }
@@ -89,10 +94,11 @@ private:
     Listing& Choose(PlayerId player, const RoomRequest& request);
     bool HasEnded(const Listing& listing) const;
     void Close(Listing& listing);
+    void LimitEmptyRooms();
 
     const Clock& clock_;
     const GameDefinition& game_;
-    Rooms& rooms_;
+    Owner& owner_;
     const Limits limits_;
     std::vector<std::unique_ptr<Listing>> listings_;  // Oldest first.
     std::map<std::string_view, Listing*> byId_;

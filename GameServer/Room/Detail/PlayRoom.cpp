@@ -1,5 +1,6 @@
 #include "GameServer/Room/Detail/PlayRoom.h"
 
+#include "GameServer/Scene/PlayerInput.h"
 #include "Protocol/ServerPackets.h"
 #include "ServerCore/Job/JobSystem.h"
 
@@ -12,11 +13,13 @@ constexpr std::uint64_t kBackloggedInterval = 10;
 
 }  // namespace
 
-PlayRoom::PlayRoom(JobSystem& jobs, const GameDefinition& game, RoomStart start, RoomHost& host)
+PlayRoom::PlayRoom(JobSystem& jobs, const GameDefinition& game, RoomStart start, const PlayRoomSettings& settings,
+                   RoomHost& host)
     : Room(jobs, fmt::format("{}-{}", start.type, start.id), Simulation::OptionsOf(game, start)),
       env_(jobs.Env()),
       game_(game),
       start_(std::move(start)),
+      settings_(settings),
       host_(host),
       time_(GetScene().Time()),
       ticksPerSecond_(std::max<std::uint64_t>(std::chrono::seconds(1) / start_.tickPeriod, kLaggingInterval + 4)),
@@ -30,21 +33,28 @@ auto PlayRoom::Apply(const Message& message) {
     return simulation_.Apply(message);
 }
 
-void PlayRoom::Begin(Recording recording) {
+void PlayRoom::Begin(ReplaySink sink) {
+    nextPeriodicSave_ = env_.clock.Now() + settings_.savePeriod;
     try {
-        simulation_.Begin();
+        if (start_.checkpoint.empty()) simulation_.Begin();
     } catch (...) {
         env_.log.Error("{} could not start: {}", Name(), CurrentExceptionText());
         closedBecause_ = "the room could not start";
         host_.Report({start_.id, 0, CloseRoom{*closedBecause_}});
         return;
     }
-    ticksPerHash_ = recording.ticksPerHash;
-    if (recording.sink)
-        recorder_.emplace(std::move(recording.sink), ReplayHeader{kSimulationVersion, game_.simulationVersion, start_});
+    if (sink) recorder_.emplace(std::move(sink), ReplayHeader{kSimulationVersion, game_.simulationVersion, start_});
+    for (const PlayerId stranger : std::exchange(strangers_, {})) Apply(LeaveMessage{stranger});
+    for (const Member& member : members_) LetGoOfTheControls(member);
 }
 
 void PlayRoom::End() {
+    closedBecause_ = "the room has closed";
+    Save();
+    StopRecording();
+}
+
+void PlayRoom::StopRecording() {
     if (recorder_) RecordHash();
     recorder_.reset();
 }
@@ -53,34 +63,68 @@ void PlayRoom::Join(Entrant entrant) {
     const PlayerId player = entrant.player.id;
     std::optional<std::string> refusal = closedBecause_;
     try {
-        if (!refusal) members_.push_back({player, Apply(JoinMessage{std::move(entrant.player)}), entrant.link});
+        if (!refusal)
+            members_.push_back({player, Apply(JoinMessage{entrant.player}), nullptr, std::move(entrant.player.state)});
     } catch (...) {
         refusal = CurrentExceptionText();
     }
-    if (!refusal) {
-        members_.back().joinedAt = Now();
-        entrant.link->DropWaiting();
-        entrant.link->Send(
-            packets::Joined(entrant.request, entrant.listing, start_.tickPeriod, simulation_.Type().view.radius));
-    }
+    if (!refusal && entrant.link) Attach(members_.back(), entrant);
     host_.Report({start_.id, player, RoomReport::Entered{std::move(refusal)}});
+}
+
+void PlayRoom::Attach(Member& member, const Entrant& entrant) {
+    member = {member.player, member.avatar, entrant.link, std::move(member.savedState)};
+    member.joinedAt = Now();
+    entrant.link->DropWaiting();
+    entrant.link->Send(
+        packets::Joined(entrant.request, entrant.listing, start_.tickPeriod, simulation_.Type().view.radius));
+}
+
+void PlayRoom::Reattach(const Entrant& entrant) {
+    const auto member = std::ranges::find(members_, entrant.player.id, &Member::player);
+    if (member != members_.end()) Attach(*member, entrant);
+}
+
+void PlayRoom::Detach(PlayerId player) {
+    const auto member = std::ranges::find(members_, player, &Member::player);
+    if (member == members_.end()) return;
+    *member = {player, member->avatar, nullptr, std::move(member->savedState)};
+    LetGoOfTheControls(*member);
+}
+
+void PlayRoom::LetGoOfTheControls(const Member& member) {
+    const auto* input = GetWorld().TryGet<const PlayerInput>(member.avatar);
+    if (input)
+        Apply(SteerMessage{member.player,
+                           {.aim = static_cast<std::uint32_t>(std::abs(input->aimDegrees) * Input::kAimPerDegree)},
+                           false});
 }
 
 void PlayRoom::Leave(PlayerId player) {
     const auto member = std::ranges::find(members_, player, &Member::player);
     TICKROOM_ASSERT(member != members_.end());
     if (!member->outbox.empty()) member->link->Send(SendBuffer::Join(member->outbox));
+    const std::optional<std::string> state = Apply(LeaveMessage{player});
+    leavers_.push_back(
+        {player, state ? state : member->savedState, state == member->savedState ? std::nullopt : state});
     members_.erase(member);
-    host_.Report({start_.id, player, RoomReport::Left{Apply(LeaveMessage{player})}});
+    SaveIfDue();
+}
+
+void PlayRoom::OnSaved(const SavedMessage& message) {
+    Apply(message);
 }
 
 void PlayRoom::Broadcast(const SendBuffer& frames) {
-    for (Member& member : members_) member.outbox.push_back(frames);
+    for (Member& member : members_) {
+        if (member.link) member.outbox.push_back(frames);
+    }
 }
 
 void PlayRoom::BeginTick() {
     tickBegan_ = env_.clock.Now();
     for (Member& member : members_) {
+        if (!member.link) continue;
         steers_.clear();
         messages_.clear();
         member.lastInput = member.link->Take(member.player, steers_, messages_);
@@ -97,13 +141,18 @@ void PlayRoom::SendUpdates() {
     simulation_.EndTick();
     if (recorder_) {
         recorder_->Add(TickEntry{});
-        if (Now() % ticksPerHash_ == 0) RecordHash();
+        if (Now() % settings_.ticksPerHash == 0) RecordHash();
     }
     ObeyCommands();
     RefreshWalls();
     replicator_.Update();
-    for (Member& member : members_) SendBatch(member);
-    for (const Member& member : members_) member.link->Flush();
+    for (Member& member : members_) {
+        if (member.link) SendBatch(member);
+    }
+    for (const Member& member : members_) {
+        if (member.link) member.link->Flush();
+    }
+    SaveIfDue();
     tickCost_ = env_.clock.Now() - tickBegan_;
 }
 
@@ -122,11 +171,15 @@ void PlayRoom::ObeyCommands() {
     };
     packets_.Each([&](const SendPacket& packet) {
         if (!packet.avatar) Broadcast(packet.frame);
-        if (Member* member = FindAvatar(packet.avatar)) member->outbox.push_back(packet.frame);
+        if (Member* member = FindAvatar(packet.avatar); member && member->link) member->outbox.push_back(packet.frame);
     });
+    saves_.Each([&](const SaveNow& request) { OnSaveRequested(request); });
     moves_.Each(aboutPlayer);
     kicks_.Each(aboutPlayer);
-    locks_.Each([&](const LockRoom& lock) { host_.Report({start_.id, 0, lock}); });
+    locks_.Each([&](const LockRoom& lock) {
+        settings_.isLocked = lock.isLocked;
+        host_.Report({start_.id, 0, lock});
+    });
     closes_.Each([&](const CloseRoom& close) {
         closedBecause_ = "the room has closed";
         host_.Report({start_.id, 0, close});

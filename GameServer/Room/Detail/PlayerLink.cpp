@@ -32,12 +32,14 @@ std::uint32_t PlayerLink::Take(PlayerId player, std::vector<SteerMessage>& steer
     credit_ = std::min(credit_, kMaxCatchUpTicks) + 1;
     auto next = inputs_.begin();
     // A press ends the tick's share, so that a script sees the aim and the place that went with it.
-    for (bool pressed = false; next != inputs_.end() && credit_ > 0 && !pressed; --credit_) {
+    bool pressed = false;
+    for (; next != inputs_.end() && credit_ > 0 && !pressed; --credit_) {
         pressed = (next->buttons & ~lastTaken_.buttons) != 0;
         steers.push_back({player, lastTaken_ = *next++});
     }
     // What could not be paid for by the next tick would delay every later input.
-    for (; inputs_.end() - next > credit_ + 1; lastTaken_ = *next++) {
+    for (; inputs_.end() - next > credit_ + 1 && !pressed; lastTaken_ = *next++) {
+        pressed = (next->buttons & ~lastTaken_.buttons) != 0;
         if (next->buttons != lastTaken_.buttons) steers.push_back({player, *next, false});
     }
     inputs_.erase(inputs_.begin(), next);

@@ -25,6 +25,8 @@ void VisitFields(Entry& it, Visit visit) {
               it.input.viewFraction);
     } else if constexpr (std::is_same_v<Type, GameMessage>) {
         visit(it.player, it.type, it.bytes);
+    } else if constexpr (std::is_same_v<Type, SavedMessage>) {
+        visit(it.player, it.tag);
     }
 }
 

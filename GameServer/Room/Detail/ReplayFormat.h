@@ -31,7 +31,8 @@ struct TickEntry {};
 struct HashEntry {
     std::uint64_t hash = 0;
 };
-using ReplayEntry = std::variant<TickEntry, HashEntry, JoinMessage, LeaveMessage, SteerMessage, GameMessage>;
+using ReplayEntry =
+    std::variant<TickEntry, HashEntry, JoinMessage, LeaveMessage, SteerMessage, GameMessage, SavedMessage>;
 
 void WriteRoomStart(SaveWriter& out, const RoomStart& start);
 RoomStart ReadRoomStart(SaveReader& in);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <variant>
 
@@ -13,12 +14,23 @@ struct RoomReport {
         std::optional<std::string> refusal;
     };
     struct Left {
-        std::string state;
+        // Nothing if it is still what they came with.
+        std::optional<std::string> state;
     };
+    struct Suspended {};
 
     std::string room;
     PlayerId player = 0;
-    std::variant<Entered, Left, MovePlayer, KickPlayer, LockRoom, CloseRoom> what;
+    std::variant<Entered, Left, Suspended, MovePlayer, KickPlayer, LockRoom, CloseRoom> what;
+};
+
+// One transaction.
+struct RoomSave {
+    std::string room;
+    std::vector<std::pair<PlayerId, std::string>> characters;
+    // An empty one erases the room's last.
+    std::optional<std::string> checkpoint;
+    std::vector<std::function<void()>> onDurable;
 };
 
 class RoomHost {
@@ -27,6 +39,8 @@ public:
 
     // On the room's thread. A room's reports must keep their order.
     virtual void Report(RoomReport report) = 0;
+    // On the room's thread, so it must not wait.
+    virtual void Save(RoomSave save) = 0;
 };
 
 }  // namespace tickroom::detail

@@ -37,4 +37,9 @@ struct GameMessage {
     std::string bytes;
 };
 
+struct SavedMessage {
+    PlayerId player = 0;
+    std::string tag;
+};
+
 }  // namespace tickroom::detail

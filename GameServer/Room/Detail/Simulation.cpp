@@ -31,7 +31,7 @@ Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, co
 }
 
 template <typename Function>
-void Simulation::Logging(std::string_view what, const Player& player, Function function) {
+void Simulation::Logging(std::string_view what, const Player& player, Function function) const {
     try {
         function();
     } catch (...) {
@@ -41,8 +41,53 @@ void Simulation::Logging(std::string_view what, const Player& player, Function f
 }
 
 void Simulation::Begin() {
-    if (type_.onCreate) type_.onCreate(context_);
+    if (type_.onSetUp) type_.onSetUp(context_);
+    if (!start_.checkpoint.empty()) {
+        Restore(start_.checkpoint);
+    } else if (type_.onCreate) {
+        type_.onCreate(context_);
+    }
     RefreshWalls();
+}
+
+ByteList Simulation::Save() const {
+    SaveWriter out;
+    out.Write(ConstBytes(scene_.Save()), static_cast<std::uint32_t>(players_.size()));
+    for (const auto& [id, avatar] : Players())
+        out.Write(id, players_.at(id).info.name, players_.at(id).info.state, avatar);
+    return {out.Bytes().begin(), out.Bytes().end()};
+}
+
+void Simulation::Restore(ConstBytes save) {
+    SaveReader in(save);
+    scene_.Restore(in.Read<ConstBytes>());
+    for (std::size_t count = in.ReadCount(); count > 0; --count) {
+        PlayerInfo info;
+        in.Read(info.id, info.name, info.state);
+        players_[info.id] = {info, scene_.ObjectOf(in.Read<Entity>())};
+    }
+}
+
+std::map<PlayerId, Entity> Simulation::Players() const {
+    std::map<PlayerId, Entity> avatars;
+    for (const auto& [id, player] : players_) avatars[id] = player.avatar.Id();
+    return avatars;
+}
+
+std::optional<std::string> Simulation::StateOf(PlayerId player) const {
+    return StateOf(players_.at(player));
+}
+
+std::optional<std::string> Simulation::StateOf(const Player& player) const {
+    std::optional<std::string> state;
+    Logging("saveState", player, [&] {
+        if (type_.saveState && player.avatar) state = type_.saveState(player.avatar);
+        if (state && state->size() > RoomType::kMaxStateBytes) {
+            state.reset();
+            throw Error("a player's state has more than 1 MiB");
+        }
+    });
+    return state;
 }
 
 Entity Simulation::Apply(const JoinMessage& message) {
@@ -57,19 +102,14 @@ Entity Simulation::Apply(const JoinMessage& message) {
     return avatar.Id();
 }
 
-std::string Simulation::Apply(const LeaveMessage& message) {
+std::optional<std::string> Simulation::Apply(const LeaveMessage& message) {
     auto leaver = players_.extract(message.player);
     if (!leaver) return {};
     Player& player = leaver.mapped();
     if (type_.onLeave) Logging("onLeave", player, [&] { type_.onLeave(context_, player.info, player.avatar); });
-    Logging("saveState", player, [&] {
-        if (!type_.saveState || !player.avatar) return;
-        std::string state = type_.saveState(player.avatar);
-        if (state.size() > RoomType::kMaxStateBytes) throw Error("a player's state has more than 1 MiB");
-        player.info.state = std::move(state);
-    });
+    std::optional<std::string> state = StateOf(player);
     player.avatar.Destroy();
-    return std::move(player.info.state);
+    return state;
 }
 
 void Simulation::Apply(const SteerMessage& message) {
@@ -100,6 +140,12 @@ void Simulation::Apply(const GameMessage& message) {
     const auto handler = type_.messages.find(message.type);
     if (found == players_.end() || !found->second.avatar || handler == type_.messages.end()) return;
     Logging(message.type, found->second, [&] { handler->second(found->second.avatar, message.bytes); });
+}
+
+void Simulation::Apply(const SavedMessage& message) {
+    const auto found = players_.find(message.player);
+    const Player player = found == players_.end() ? Player{{.name = "nobody"}} : found->second;
+    if (type_.onSaved) Logging("onSaved", player, [&] { type_.onSaved(context_, player.avatar, message.tag); });
 }
 
 void Simulation::EndTick() {

@@ -24,12 +24,19 @@ public:
     // These two throw what the game's code threw.
     void Begin();
     Entity Apply(const JoinMessage& message);
-    // Returns the player's state.
-    std::string Apply(const LeaveMessage& message);
+    // Returns what StateOf would.
+    std::optional<std::string> Apply(const LeaveMessage& message);
     void Apply(const SteerMessage& message);
     void Apply(const GameMessage& message);
+    void Apply(const SavedMessage& message);
     // After each tick of the scene.
     void EndTick();
+
+    // The players and the scene, as the checkpoint of a later start.
+    ByteList Save() const;
+    // Nothing if the game has none to give.
+    std::optional<std::string> StateOf(PlayerId player) const;
+    std::map<PlayerId, Entity> Players() const;
 
     const RoomType& Type() const { return type_; }
     // Replaced when the walls change.
@@ -48,7 +55,9 @@ private:
     float LagTicksOf(const Input& input) const;
     void RefreshWalls();
     template <typename Function>
-    void Logging(std::string_view what, const Player& player, Function function);
+    void Logging(std::string_view what, const Player& player, Function function) const;
+    std::optional<std::string> StateOf(const Player& player) const;
+    void Restore(ConstBytes save);
 
     Logger& log_;
     Scene& scene_;

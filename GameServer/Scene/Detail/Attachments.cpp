@@ -25,35 +25,43 @@ Attachment* Attachments::Find(const ObjectRecord& record, const std::type_info& 
 }
 
 Attachment* Attachments::FindScript(const ObjectRecord& record, bool (*matches)(Script&)) {
-    for (const std::unique_ptr<Attachment>& attachment : record.attachments) {
-        if (!attachment->gone && attachment->script && matches(*attachment->script)) return attachment.get();
+    for (const auto& [script, attachment] : record.scripts) {
+        if (matches(*script)) return attachment;
     }
     return nullptr;
 }
 
-Attachment& Attachments::Append(ObjectRecord& record, const std::type_info& type) {
-    return *record.attachments.emplace_back(std::make_unique<Attachment>(Attachment{.owner = &record, .type = &type}));
+Attachment& Attachments::Append(ObjectRecord& record, const ComponentOps& ops) {
+    return *record.attachments.emplace_back(std::make_unique<Attachment>(
+        Attachment{.owner = &record, .type = ops.type, .ops = &ops, .hooks = scene_.registry.FindHooks(*ops.type)}));
+}
+
+Attachment& Attachments::Append(ObjectRecord& record, std::unique_ptr<Script> script) {
+    Script& added = *script;
+    record.hearsContacts |= scene_.registry.TypeOf(added).hasContactHook;
+    added.object_ = scene_.HandleOf(record);
+    return *record.attachments.emplace_back(
+        std::make_unique<Attachment>(Attachment{&record, &typeid(added), std::move(script)}));
+}
+
+void Attachments::Enlist(Attachment& script) {
+    const ScriptType& type = scene_.registry.TypeOf(*script.script);
+    script.owner->scripts.emplace_back(script.script.get(), &script);
+    scripts_.push_back(&script);
+    for (std::size_t phase = 0; phase < inPhase_.size(); ++phase) {
+        if (type.hasPhase[phase]) inPhase_[phase].push_back(&script);
+    }
+    if (script.live && !script.started) unstarted_.push_back(&script);
 }
 
 void Attachments::Add(ObjectRecord& record, const ComponentOps& ops) {
-    Attachment& attachment = Append(record, *ops.type);
-    attachment.ops = &ops;
-    attachment.hooks = scene_.registry.FindHooks(*ops.type);
     scene_.physics.NoteMoved(record);
-    Refresh(attachment);
+    Refresh(Append(record, ops));
 }
 
 void Attachments::Add(ObjectRecord& record, std::unique_ptr<Script> script) {
-    Script& added = *script;
-    const ScriptType& type = scene_.registry.TypeOf(added);
-    added.object_ = scene_.HandleOf(record);
-    Attachment& attachment = Append(record, typeid(added));
-    attachment.script = std::move(script);
-    scripts_.push_back(&attachment);
-    for (std::size_t phase = 0; phase < inPhase_.size(); ++phase) {
-        if (type.hasPhase[phase]) inPhase_[phase].push_back(&attachment);
-    }
-    record.hearsContacts |= type.hasContactHook;
+    Attachment& attachment = Append(record, std::move(script));
+    Enlist(attachment);
     Refresh(attachment);
 }
 
@@ -72,6 +80,7 @@ void Attachments::Remove(Attachment& attachment) {
     End(attachment);
     attachment.gone = true;
     if (attachment.script) {
+        std::erase(record.scripts, std::pair(attachment.script.get(), &attachment));
         scene_.invoker.CancelOwnedBy(attachment);
     } else {
         attachment.ops->remove(scene_.world, record.entity);
@@ -127,6 +136,7 @@ void Attachments::Sweep() {
     std::erase_if(unstarted_, isLeaving);
     for (std::vector<Attachment*>& list : inPhase_) std::erase_if(list, isLeaving);
     for (ObjectRecord* record : std::exchange(toSweep_, {})) {
+        std::erase_if(record->scripts, [](const auto& entry) { return entry.second->leaving; });
         std::erase_if(record->attachments, [](const auto& attachment) { return attachment->leaving; });
     }
     leavingScripts_.clear();

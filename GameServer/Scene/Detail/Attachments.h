@@ -24,6 +24,12 @@ public:
     void SetEnabled(Attachment& attachment, bool enabled);
     void Remove(Attachment& attachment);
 
+    // The steps of Add that run no hook, for a scene that is restored.
+    Attachment& Append(ObjectRecord& record, const ComponentOps& ops);
+    Attachment& Append(ObjectRecord& record, std::unique_ptr<Script> script);
+    void Enlist(Attachment& script);
+    const std::vector<Attachment*>& Scripts() const { return scripts_; }
+
     // After an object's activity has changed.
     void Refresh(ObjectRecord& record);
     // The destroy hooks of an object that is inactive for good.
@@ -69,7 +75,6 @@ private:
         int& depth;
     };
 
-    Attachment& Append(ObjectRecord& record, const std::type_info& type);
     void Refresh(Attachment& attachment);
     void End(Attachment& attachment);
     void Call(Attachment& attachment, void (Script::*hook)(), ObjectFunction UntypedHooks::*plainHook,

@@ -28,9 +28,9 @@ public:
 
     void RunDue();
     const std::map<InvokeKey, Pending>& All() const { return pending_; }
+    InvokeKey Insert(Duration due, const Pending& pending);
 
 private:
-    InvokeKey Insert(Duration due, const Pending& pending);
     template <typename Matches>
     void CancelWhere(ObjectRecord& owner, Matches matches);
 

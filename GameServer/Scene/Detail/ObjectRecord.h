@@ -57,6 +57,7 @@ struct ObjectRecord {
     bool moved = false;  // Physics has yet to hear of it.
     bool hearsContacts = false;
 
+    std::vector<std::pair<Script*, Attachment*>> scripts;  // So that finding one fetches no component's attachment.
     std::vector<ObjectRecord*> children;
     std::uint64_t serial = 0;
     std::string name;

@@ -41,8 +41,20 @@ ObjectRecord& ObjectTree::Create(std::string name, const Transform& transform, b
     return record;
 }
 
-void ObjectTree::SetParent(ObjectRecord& record, ObjectRecord* parent) {
-    if (record.parent == parent) return;
+std::vector<ObjectRecord*> ObjectTree::All() {
+    std::vector<ObjectRecord*> all;
+    all_.Each([&](const ObjectLink& link) { all.push_back(link.record.get()); });
+    std::ranges::sort(all, {}, &ObjectRecord::serial);
+    return all;
+}
+
+ObjectRecord& ObjectTree::Adopt(Entity entity) {
+    scene_.world.Add(
+        entity, ObjectLink{std::make_unique<ObjectRecord>(ObjectRecord{.entity = entity, .serial = ++lastSerial_})});
+    return *Find(entity);
+}
+
+void ObjectTree::RequireFit(const ObjectRecord& record, const ObjectRecord* parent) {
     const auto refuse = [&](std::string_view why) {
         throw Error(fmt::format("'{}' cannot go under '{}': {}", record.name, parent ? parent->name : "", why));
     };
@@ -52,16 +64,23 @@ void ObjectTree::SetParent(ObjectRecord& record, ObjectRecord* parent) {
     }
     if (depth > kMaxDepth) refuse(fmt::format("objects nest at most {} deep", kMaxDepth));
     if (record.dying || (parent && parent->dying)) refuse("one of them is being destroyed");
+}
 
+void ObjectTree::Link(ObjectRecord& record, ObjectRecord& parent) {
+    RequireFit(record, &parent);
+    Orphan(record);
+    record.parent = &parent;
+    parent.children.push_back(&record);
+    for (const Entity member : {record.entity, parent.entity})
+        scene_.world.Get<const ObjectLink>(member).isInFamily = true;
+}
+
+void ObjectTree::SetParent(ObjectRecord& record, ObjectRecord* parent) {
+    if (record.parent == parent) return;
+    RequireFit(record, parent);
     const Transform inWorld = WorldTransform(record);
     scene_.world.Get<Transform>(record.entity) = parent ? WorldTransform(*parent).ToInner(inWorld) : inWorld;
-    Orphan(record);
-    record.parent = parent;
-    if (parent) {
-        parent->children.push_back(&record);
-        for (const Entity member : {record.entity, parent->entity})
-            scene_.world.Get<const ObjectLink>(member).isInFamily = true;
-    }
+    parent ? Link(record, *parent) : Orphan(record);
     if (parent && parent->doomed) Doom(record);
     RefreshActive(record);
     scene_.physics.Sync(record);

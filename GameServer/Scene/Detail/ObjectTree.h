@@ -19,6 +19,13 @@ public:
     // Oldest first, without the doomed.
     std::vector<ObjectRecord*> Where(const std::function<bool(const ObjectRecord&)>& matches);
 
+    // With the doomed.
+    std::vector<ObjectRecord*> All();
+
+    // For a scene that is restored: a record for an entity that exists, and a parent for an object that has none.
+    ObjectRecord& Adopt(Entity entity);
+    void Link(ObjectRecord& record, ObjectRecord& parent);
+
     ObjectRecord& Create(std::string name, const Transform& transform, bool assembling);
     void SetParent(ObjectRecord& record, ObjectRecord* parent);
     Transform WorldTransform(const ObjectRecord& record) const;
@@ -33,6 +40,7 @@ public:
     void Bury();
 
 private:
+    static void RequireFit(const ObjectRecord& record, const ObjectRecord* parent);
     void End(ObjectRecord& record);
     void OnDespawn(Entity entity);
     static void Orphan(ObjectRecord& record);

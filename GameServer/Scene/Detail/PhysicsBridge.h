@@ -12,6 +12,7 @@ public:
 
     // With all that has been noted.
     PhysicsWorld& Current();
+    const PhysicsWorld& AsLastSynced() const { return world_; }
 
     // A handle has given out one of its physical components.
     void NoteMoved(ObjectRecord& record);

@@ -8,21 +8,13 @@
 #include "ServerCore/Net/ClientService.h"
 #include "ServerCore/Net/Network.h"
 #include "ServerCore/Net/PacketSession.h"
+#include "ServerCore/Net/Tls.h"
 
 namespace tickroom::detail {
 namespace {
 
-// Hours of snapshots, for a game that stops polling while it loads a level.
+// For a game that stops polling while it loads a level.
 constexpr std::size_t kMaxUnpolledBytes = std::size_t{64} * 1024 * 1024;
-
-// Every failure reaches the game through Drain.
-class SilentLogger final : public Logger {
-public:
-    SilentLogger() : Logger(LogLevel::Off) {}
-
-private:
-    void Write(LogLevel /*level*/, std::string_view /*line*/) override {}
-};
 
 // One attempt to connect. The game thread, the dialling thread and the I/O thread meet here.
 class Line final : public PacketSession {
@@ -126,7 +118,10 @@ private:
                 network_->Start();
             }
             // The service lasts as long as its session, so it must not own it.
-            ClientService::Create(*network_, [&line] { return line; })->Connect(resolved);
+            ClientService::Create(
+                *network_, [&line] { return line; }, ServiceLimits::ForClients(),
+                address.useTls ? MakeTlsClient({address.host, address.tlsAuthorityFile}) : nullptr)
+                ->Connect(resolved);
         } catch (...) {
             line->End(CurrentExceptionText());
         }

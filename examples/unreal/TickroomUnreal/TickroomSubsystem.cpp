@@ -25,7 +25,8 @@ void UTickroomSubsystem::Initialize(FSubsystemCollectionBase& Collection) {
 }
 
 void UTickroomSubsystem::Connect(const FString& Host, int32 Port, const FString& Name, const FString& RoomType) {
-    Client->Connect({.server = {TCHAR_TO_UTF8(*Host), static_cast<uint16>(Port)}, .name = TCHAR_TO_UTF8(*Name)});
+    Client->Connect(
+        {.server = {TCHAR_TO_UTF8(*Host), static_cast<uint16>(Port)}, .login = {.name = TCHAR_TO_UTF8(*Name)}});
     Client->Join({TCHAR_TO_UTF8(*RoomType)});
 }
 

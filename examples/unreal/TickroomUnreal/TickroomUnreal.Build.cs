@@ -25,10 +25,10 @@ public class TickroomUnreal : ModuleRules
         string Packages = Path.Combine(Build, "vcpkg_installed", "x64-windows-static-md");
         PublicSystemIncludePaths.Add(Path.Combine(Packages, "include"));
         PublicDefinitions.Add("GOOGLE_PROTOBUF_NO_RTTI=1");
-        foreach (string Pattern in new[] { "libprotobuf.lib", "absl*.lib", "utf8_*.lib", "fmt.lib", "spdlog.lib" })
+        foreach (string Pattern in new[] { "libprotobuf.lib", "absl*.lib", "utf8_*.lib", "fmt.lib", "spdlog.lib", "libssl.lib", "libcrypto.lib" })
         {
             PublicAdditionalLibraries.AddRange(Directory.GetFiles(Path.Combine(Packages, "lib"), Pattern));
         }
-        PublicSystemLibraries.AddRange(new[] { "ws2_32.lib", "mswsock.lib", "shell32.lib" });
+        PublicSystemLibraries.AddRange(new[] { "ws2_32.lib", "mswsock.lib", "shell32.lib", "crypt32.lib" });
     }
 }

@@ -259,6 +259,7 @@ TEST_F(ClassicServer, StoppingKeepsALineThatNoTickHasSeen) {
 
 TEST_F(ClassicServer, TwoServersShareAProcessButNotAPort) {
     Start();
+    config.dataDir = folder.File("other");
     Server other(env, config);
     other.Start();
     EXPECT_NE(other.Address(), server->Address());

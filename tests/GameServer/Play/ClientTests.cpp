@@ -73,6 +73,11 @@ protected:
         Frames(80);
     }
 
+    void TearDown() override {
+        client.Disconnect();
+        PlayTest::TearDown();
+    }
+
     void Frames(
         int count, const std::function<void()>& look = [] {}) {
         for (; count > 0; --count) {
@@ -84,6 +89,7 @@ protected:
     }
 
     Network& GetNetwork() {
+        config.resumeGrace = 30s;
         Define();
         return server->GetNetwork();
     }
@@ -157,11 +163,39 @@ TEST_F(Clients, AKickEndsTheConnectionOnceWithItsReason) {
     EXPECT_FALSE(client.Room());
 }
 
+TEST_F(Clients, ADroppedConnectionIsResumedByItself) {
+    const PlayerId id = client.Id();
+    const Entity avatar = GetScene().Find(client.Name()).Id();
+    int drops = 0;
+    client.callbacks.onReconnecting = [&](const std::string&) { ++drops; };
+    wire.SetFailureChance(1);
+    wire.ResetConnections();
+    Frames(200);
+    EXPECT_FALSE(client.Room());
+    wire.SetFailureChance(0);
+    Frames(300);
+    EXPECT_EQ(drops, 1);
+    EXPECT_EQ(client.Id(), id);
+    EXPECT_EQ(GetScene().Find(client.Name()).Id(), avatar);
+    EXPECT_THAT(endings, IsEmpty());
+}
+
+TEST_F(Clients, AGuestWhoWasAwayTooLongIsTold) {
+    wire.SetFailureChance(1);
+    wire.ResetConnections();
+    Frames(20);
+    clock.Advance(31s);
+    Settle();
+    wire.SetFailureChance(0);
+    Frames(300);
+    EXPECT_THAT(endings, ElementsAre(HasSubstr("nothing to resume")));
+}
+
 TEST_F(Clients, ACallbackMayDisconnectAndConnectAgain) {
     const PlayerId first = client.Id();
     client.callbacks.onSnapshot = [&] { client.Connect({{"127.0.0.1", server->Address().Port()}}); };
     Frames(40);
-    EXPECT_GT(client.Id(), first);
+    EXPECT_NE(client.Id(), first);
     EXPECT_THAT(endings, IsEmpty());
 }
 

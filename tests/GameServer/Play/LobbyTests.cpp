@@ -50,7 +50,7 @@ TEST_F(Lobbies, AVersionMismatchSaysSo) {
     Define().clientVersion = "2.0";
     StartBoth();
     Peer& old = Dial();
-    old.SendHello("P", "1.0");
+    old.SendHello({}, "1.0");
     Peer& alien = Dial();
     wire::C_HELLO hello;
     hello.set_protocol_version(99);

@@ -30,6 +30,8 @@ void Peer::OnPacket(std::uint16_t id, ConstBytes body) {
 
 PlayTest::PlayTest(std::uint32_t seed) : wire(seed, {.bufferBytes = 2048}) {
     config.workers = 0;
+    config.port = 0;
+    config.resumeGrace = 0s;
     config.dataDir = folder.File("data");
     config.limits.closeTimeout = 10ms;
 }
@@ -62,6 +64,11 @@ void PlayTest::Start() {
     Settle();
 }
 
+void PlayTest::Stop() {
+    server.reset();
+    scenes.clear();
+}
+
 Peer& PlayTest::Dial() {
     auto& [peer, network] =
         peers.emplace_back(std::make_shared<Peer>(), std::make_unique<Network>(env, wire.CreateCores(1), 0ms));
@@ -69,9 +76,9 @@ Peer& PlayTest::Dial() {
     return *peer;
 }
 
-Peer& PlayTest::Connect(const std::string& name) {
+Peer& PlayTest::Connect(const Login& login) {
     Peer& peer = Dial();
-    peer.SendHello(name, server->Game().clientVersion);
+    peer.SendHello(login, server->Game().clientVersion);
     Settle();
     return peer;
 }

@@ -21,7 +21,9 @@ using testing::IsEmpty;
 class Peer final : public PacketSession, public Conversation {
 public:
     using Conversation::Id;
+    using Conversation::ResumeToken;
     using Conversation::SendHello;
+    using Conversation::SendQuit;
 
     Peer();
 
@@ -66,8 +68,11 @@ protected:
         Start();
     }
 
+    // Stops the server, and leaves its data for the next.
+    void Stop();
+
     Peer& Dial();
-    Peer& Connect(const std::string& name = "P");
+    Peer& Connect(const Login& login = {.name = "P"});
     // In the room, with its first snapshot, and with nothing heard.
     Peer& Enter(const RoomRequest& request = {"yard"});
     Scene& SceneOf(const Peer& peer) { return *scenes.at(peer.Room().value().id); }

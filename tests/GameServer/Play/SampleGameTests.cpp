@@ -32,7 +32,7 @@ TEST_F(SampleGame, ThePortalLeadsToTheArenaWithTheCoinsFromTheWay) {
         // The road has coins in the row above the portal's.
         const Thing* portal = peer.FindKind("Portal");
         if (!portal) return false;
-        const bool hasCoin = Own(peer, "Purse").Number("coins") > 0;
+        const bool hasCoin = Own(peer, "Purse").Number("coins") > 10;
         const Vec2 goal =
             hasCoin ? Vec2{portal->X(), portal->Y()}
                     : Vec2{portal->X() - (peer.Position().x < portal->X() - 850 ? 800.0F : 0.0F), portal->Y() - 80};
@@ -40,7 +40,7 @@ TEST_F(SampleGame, ThePortalLeadsToTheArenaWithTheCoinsFromTheWay) {
         peer.Walk(static_cast<int>(way.x), static_cast<int>(way.y));
         return peer.Room()->type == "arena";
     }));
-    EXPECT_GT(Own(peer, "Purse").Number("coins"), 0);
+    EXPECT_GT(Own(peer, "Purse").Number("coins"), 10);
     EXPECT_EQ(peer.FindKind("Portal")->Get("Destination").Text("roomType"), "town");
     EXPECT_TRUE(peer.FindKind("Monster"));
 }

@@ -76,6 +76,11 @@ std::uint64_t HashOfBusyScene(std::uint64_t seed) {
             object.Add(Rigidbody{.velocity = random.Direction() * 200, .drag = 0.2F, .restitution = 0.5F});
     }
     for (int tick = 0; tick < 150; ++tick) scene.Tick(33ms);
+    Scene restored(log, {.registry = MakeRegistry()});
+    restored.Restore(scene.Save());
+    EXPECT_EQ(restored.Hash(), scene.Hash());
+    EXPECT_EQ(restored.Physics().Contacts().size(), scene.Physics().Contacts().size());
+    restored.Tick(33ms);
     EXPECT_EQ(log.Text(), "");
     return scene.Hash();
 }

@@ -1,4 +1,4 @@
 tickroom_add_tests(SceneTests LABEL scene
-    SOURCES AnimatorTests.cpp BusySceneTests.cpp ContactTests.cpp ObjectTests.cpp ScriptTests.cpp
+    SOURCES AnimatorTests.cpp BusySceneTests.cpp ContactTests.cpp ObjectTests.cpp SaveTests.cpp ScriptTests.cpp
     LIBRARIES tickroom::Scene TestSupport)
 tickroom_add_manual_examples(SceneTests scenes)

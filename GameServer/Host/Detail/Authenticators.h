@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "GameServer/Host/Authenticator.h"
+#include "ServerCore/Base/Clock.h"
+
+namespace tickroom {
+class SaveQueue;
+}
+
+namespace tickroom::detail {
+
+inline constexpr std::size_t kMaxNameCharacters = 32;
+
+// Throws LoginRefused for a name that a player may not choose.
+void RequireFitName(const std::string& name);
+
+std::shared_ptr<Authenticator> MakeGuestAuthenticator();
+// For the methods "register" and "password".
+std::shared_ptr<Authenticator> MakePasswordAuthenticator(const Clock& clock, SaveQueue& saves);
+// JSON Web Tokens, signed with HS256.
+std::shared_ptr<Authenticator> MakeTokenAuthenticator(const Clock& clock, std::string secret);
+
+}  // namespace tickroom::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "GameServer/Host/Detail/SessionLink.h"
+#include "GameServer/Room/Detail/Matchmaker.h"
+
+namespace tickroom::detail {
+
+// A player as the lobby has them. They are not their connection: they outlast it for the grace period, and until their
+// room has let them go.
+struct LobbyPlayer {
+    // Where they are to go once their room has let them; with no room, just out of it.
+    struct Errand {
+        Listing* room = nullptr;
+        std::uint32_t request = 0;
+        std::string text;
+    };
+
+    // A request that came while they were between rooms.
+    struct Wish {
+        std::uint32_t request = 0;
+        RoomRequest wanted;
+        bool isFromClient = false;
+    };
+
+    PlayerInfo info;
+    // Null while they have no connection.
+    std::shared_ptr<SessionLink> link;
+    std::string tokenHash;
+    TimerHandle expiry;
+
+    // They have a seat in each of the three. The former is kept until the new room has accepted them.
+    Listing* room = nullptr;
+    Listing* formerRoom = nullptr;
+    std::optional<Errand> next;
+    std::unique_ptr<Wish> wish;
+    std::uint32_t request = 0;  // That brought them to the room.
+    bool awaitsRoom = false;    // For its answer to a join or a leave.
+    bool isGone = false;
+
+    void Tell(const SendBuffer& frames) const {
+        if (link) link->Send(frames);
+    }
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,144 @@
+// How players come to the lobby, lose and regain their connections, and go.
+
+#include <charconv>
+
+#include "GameServer/Host/Detail/Lobby.h"
+#include "GameServer/Host/Detail/Records.h"
+#include "GameServer/Host/Detail/Secrets.h"
+#include "GameServer/Host/Server.h"
+#include "GameServer/Room/Detail/PlayRoom.h"
+#include "Protocol/ServerPackets.h"
+
+namespace tickroom::detail {
+
+void Lobby::Connect(const Link& link, PlayerId id, const std::string& name) {
+    if (isSuspending_ || (isDraining_ && !Find(id))) {
+        link->Close(Reason::Shutdown, "this server takes no new players");
+    } else if (LobbyPlayer* present = Find(id)) {
+        Welcome(*present, link);
+    } else if (id >= kFirstGuestId) {
+        Welcome(Add({id, name}), link);
+    } else if (const Link earlier = std::exchange(loading_[id], link)) {
+        earlier->Close(Reason::Replaced, "this account has logged in elsewhere");
+    } else {
+        // Their last room put its save in line before it let them go, so this read sees it.
+        saves_.Read(Shelf::Characters, std::to_string(id), [this, id, name](SaveQueue::Reading reading) {
+            DoEssential(&Lobby::OnLoaded, PlayerInfo{id, name, reading.value.value_or("")}, std::move(reading.failure));
+        });
+    }
+}
+
+void Lobby::OnLoaded(PlayerInfo info, const std::optional<std::string>& failure) {
+    const Link link = loading_.extract(info.id).mapped();
+    if (failure) {
+        env_.log.Error("cannot load the character of {}: {}", info.name, *failure);
+        link->Close(Reason::Busy, "your character cannot be loaded just now; try again");
+    } else if (!isSuspending_) {
+        Welcome(Add(std::move(info)), link);
+    }
+}
+
+LobbyPlayer& Lobby::Add(PlayerInfo info) {
+    const std::string plain = info.name;
+    const bool isMarked = plain.find('#') != std::string::npos;
+    for (bool needsNumber = info.id >= kFirstGuestId && !isMarked; needsNumber || idsByName_.contains(info.name);
+         needsNumber = false) {
+        info.name = fmt::format("{}#{}", plain, ++lastNameNumber_);
+    }
+    idsByName_[info.name] = info.id;
+    LobbyPlayer& player = players_[info.id];
+    player.info = std::move(info);
+    return player;
+}
+
+void Lobby::Resume(const Link& link, const std::string& token) {
+    PlayerId id = 0;
+    std::from_chars(token.data(), token.data() + token.size(), id);
+    LobbyPlayer* player = Find(id);
+    if (isSuspending_) {
+        link->Close(Reason::Shutdown, "the server is shutting down");
+    } else if (!player || player->isGone || !AreEqualSecrets(Sha256(token), player->tokenHash)) {
+        env_.counters["resumes.refused"].Add();
+        link->Close(Reason::Denied, "there is nothing to resume; log in again");
+    } else if (link->GetSession().IsConnected()) {
+        env_.counters["resumes"].Add();
+        Welcome(*player, link);
+    }
+}
+
+void Lobby::Welcome(LobbyPlayer& player, const Link& link) {
+    const PlayerId id = player.info.id;
+    if (player.link) player.link->Close(Reason::Replaced, "this account has logged in elsewhere");
+    player.link = link;
+    player.isGone = false;
+    player.expiry.Cancel();
+    const std::string token = fmt::format("{}.{}", id, MakeToken());
+    player.tokenHash = Sha256(token);
+    WriteBatch batch;
+    batch.Put(Shelf::Sessions, std::to_string(id), SessionRecord{player.info.name, player.tokenHash}.ToBytes());
+    saves_.Write(std::move(batch));
+
+    link->player = id;
+    link->GetSession().MarkLoggedIn();
+    link->Enqueue({&schema_, 1});
+    link->Send(packets::Welcome(id, player.info.name, token));
+    if (player.room)
+        player.room->room->DoEssential(&PlayRoom::Reattach, PlayRoom::Entrant{{id}, link, 0, player.room->Info()});
+    // Its Disconnect may have come while it was logging in, and found nobody.
+    if (!link->GetSession().IsConnected()) Disconnect(link, player.room != nullptr);
+}
+
+void Lobby::Disconnect(const Link& link, bool mayResume) {
+    LobbyPlayer* player = Find(link);
+    if (!player) return;
+    player->link.reset();
+    if (isSuspending_) return;
+    if (player->room) player->room->room->DoEssential(&PlayRoom::Detach, player->info.id);
+    mayResume ? AwaitResume(*player) : Dismiss(*player);
+}
+
+void Lobby::AwaitResume(LobbyPlayer& player) {
+    const Duration grace = server_.Config().resumeGrace;
+    if (grace == Duration::zero()) {
+        Dismiss(player);
+        return;
+    }
+    player.expiry = DoTimer(grace, [this, &player] {
+        if (!isSuspending_) Dismiss(player);
+    });
+}
+
+// It may end the player.
+void Lobby::Dismiss(LobbyPlayer& player) {
+    player.expiry.Cancel();
+    player.isGone = true;
+    Advance(player);
+}
+
+void Lobby::Kick(PlayerId id, Reason reason, const std::string& text) {
+    LobbyPlayer* player = Find(id);
+    if (!player || isSuspending_) return;
+    if (player->link) std::exchange(player->link, nullptr)->Close(reason, text);
+    Dismiss(*player);
+}
+
+void Lobby::Remove(LobbyPlayer& player) {
+    const PlayerId id = player.info.id;
+    WriteBatch batch;
+    batch.Erase(Shelf::Sessions, std::to_string(id));
+    if (id >= kFirstGuestId) batch.Erase(Shelf::Characters, std::to_string(id));
+    saves_.Write(std::move(batch));
+    idsByName_.erase(player.info.name);
+    players_.erase(id);
+}
+
+void Lobby::SavePlayer(PlayerId id, std::function<void()> onDurable) {
+    const LobbyPlayer* player = Find(id);
+    if (player && player->room) {
+        player->room->room->DoEssential(&PlayRoom::SaveAndCall, std::move(onDurable));
+    } else {
+        saves_.Write({}, std::move(onDurable));
+    }
+}
+
+}  // namespace tickroom::detail

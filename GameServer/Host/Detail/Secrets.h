@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+// The cryptography that logins need, from libsodium. Any thread.
+
+namespace tickroom::detail {
+
+// 256 random bits, in hexadecimal.
+std::string MakeToken();
+std::uint64_t RandomBits();
+
+std::string Sha256(std::string_view bytes);
+std::string HmacSha256(std::string_view key, std::string_view bytes);
+// In a time that does not depend on where they differ.
+bool AreEqualSecrets(std::string_view left, std::string_view right);
+// Without padding. Nothing for any other text.
+std::optional<std::string> DecodeBase64Url(const std::string& text);
+
+// Argon2id. The result names its own costs and salt, so they can change without a migration.
+std::string HashPassword(const std::string& password);
+bool IsPasswordOf(const std::string& password, const std::string& hash);
+
+// The file's one line, without the space around it. Throws Error if it has fewer than 32 bytes.
+std::string ReadSecretFile(const std::string& path);
+
+}  // namespace tickroom::detail

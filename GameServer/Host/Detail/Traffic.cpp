@@ -1,0 +1,46 @@
+#include "GameServer/Host/Detail/Traffic.h"
+
+#include "ServerCore/Base/Frame.h"
+
+namespace tickroom::detail {
+
+void Traffic::Add(std::span<const PacketInfo> packets) {
+    for (const PacketInfo& packet : packets) {
+        places_[packet.id] = static_cast<std::uint16_t>(entries_.size());
+        entries_.push_back({packet});
+    }
+}
+
+void Traffic::Count(Direction direction, std::uint16_t id, std::uint64_t packets, std::uint64_t bytes) {
+    Entry& entry = entries_[places_[id]];
+    std::atomic_ref(entry.packets[direction]).fetch_add(packets, std::memory_order_relaxed);
+    std::atomic_ref(entry.bytes[direction]).fetch_add(bytes, std::memory_order_relaxed);
+}
+
+// A run of frames with one id is counted in one step.
+void Traffic::CountOut(std::span<const SendBuffer> buffers) {
+    for (const SendBuffer& buffer : buffers) {
+        for (ConstBytes rest = buffer.Bytes(); rest.size() >= FrameHeader::kSizeBytes;) {
+            const std::uint16_t id = FrameHeader::Read(rest).id;
+            const std::size_t before = rest.size();
+            std::uint64_t packets = 0;
+            for (; rest.size() >= FrameHeader::kSizeBytes && FrameHeader::Read(rest).id == id; ++packets) {
+                rest = rest.subspan(
+                    std::clamp<std::size_t>(FrameHeader::Read(rest).size, FrameHeader::kSizeBytes, rest.size()));
+            }
+            Count(Out, id, packets, before - rest.size());
+        }
+    }
+}
+
+std::vector<Traffic::Entry> Traffic::Snapshot() {
+    const auto load = [](std::array<std::uint64_t, 2>& both) {
+        return std::array{std::atomic_ref(both[In]).load(), std::atomic_ref(both[Out]).load()};
+    };
+    std::vector<Entry> entries;
+    entries.reserve(entries_.size());
+    for (Entry& entry : entries_) entries.push_back({entry.packet, load(entry.packets), load(entry.bytes)});
+    return entries;
+}
+
+}  // namespace tickroom::detail

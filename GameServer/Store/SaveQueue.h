@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "GameServer/Store/Store.h"
+#include "ServerCore/Base/Environment.h"
+#include "ServerCore/Job/JobQueue.h"
+
+namespace tickroom {
+
+// Writes to a Store without making anyone wait. Batches become durable in the order of asking, and all that have
+// gathered during one commit go into the next. One that fails is logged and tried again, and is not acknowledged until
+// it has succeeded. What waits is bounded by the number of keys, since a later row replaces an earlier one.
+//
+// Create it with std::make_shared, on a JobSystem that may wait for the disk. Any thread. Callbacks run on that
+// JobSystem, and must be brief.
+class SaveQueue final : public JobQueue {
+public:
+    // Beyond this a write is still made, but its callback is dropped, and counted in saves.unacknowledged.
+    static constexpr std::size_t kMaxWaitingCallbacks = 1'000'000;
+
+    struct Reading {
+        std::optional<std::string> value;
+        std::optional<std::string> failure;
+    };
+
+    SaveQueue(JobSystem& jobs, std::unique_ptr<Store> store);
+
+    void Write(WriteBatch batch, std::function<void()> onDurable = {});
+    // It sees every earlier Write, durable or not.
+    void Read(Shelf shelf, std::string key, std::function<void(Reading)> done);
+
+    // How long the oldest write has waited.
+    Duration Lag() const;
+    bool IsFailing() const { return isFailing_; }
+
+    // These three wait, so they are not for a room's or an I/O thread. The first two throw Error.
+    std::optional<std::string> ReadNow(Shelf shelf, const std::string& key);
+    template <typename Function>
+    auto WithStore(Function function) {
+        const std::lock_guard lock(storeMutex_);
+        return function(*store_);
+    }
+    // Tries once to commit all that waits. False if it failed.
+    bool CommitNow();
+
+private:
+    struct Waiting {
+        WriteBatch batch;
+        std::vector<std::function<void()>> callbacks;
+        std::optional<TimePoint> since;
+    };
+
+    void CommitUntilDone();
+
+    const Environment env_;
+    std::atomic<bool> isFailing_ = false;
+    Duration retryDelay_{};  // The queue's own.
+
+    std::mutex storeMutex_;  // Held through a commit. It is taken before mutex_.
+    const std::unique_ptr<Store> store_;
+
+    mutable std::mutex mutex_;  // guards what follows
+    Waiting waiting_;
+    std::optional<TimePoint> committingSince_;
+    bool isScheduled_ = false;
+};
+
+}  // namespace tickroom

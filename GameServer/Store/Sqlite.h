@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "ServerCore/Base/Bytes.h"
+#include "ServerCore/Base/Error.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace tickroom::detail {
+
+// One connection. Values never become part of a statement's text. One thread at a time; every failure is an Error that
+// names the file.
+class Sqlite {
+public:
+    enum class Access { Read, Write };
+    using Value = std::variant<std::int64_t, std::string_view, ConstBytes>;
+    // Each value as text or bytes.
+    using Rows = std::vector<std::vector<std::string>>;
+
+    class Locked : public Error {
+        using Error::Error;
+    };
+
+    Sqlite(const std::filesystem::path& path, Access access, int busyTimeoutMs);
+
+    Rows Run(const std::string& statement, std::initializer_list<Value> values = {});
+
+    template <typename Function>
+    void InTransaction(Function function) {
+        Run("BEGIN IMMEDIATE");
+        try {
+            function();
+            Run("COMMIT");
+        } catch (...) {
+            RollBack();
+            throw;
+        }
+    }
+
+private:
+    struct Closer {
+        void operator()(sqlite3* connection) const;
+        void operator()(sqlite3_stmt* statement) const;
+    };
+
+    void RollBack() noexcept;
+    [[noreturn]] void Fail() const;
+
+    const std::string path_;
+    std::unique_ptr<sqlite3, Closer> connection_;
+    std::map<std::string, std::unique_ptr<sqlite3_stmt, Closer>> statements_;
+};
+
+}  // namespace tickroom::detail

@@ -1,0 +1,9 @@
+#include "GameServer/Store/Store.h"
+
+namespace tickroom {
+
+void WriteBatch::Append(WriteBatch later) {
+    for (auto& [place, value] : later.rows) rows[place] = std::move(value);
+}
+
+}  // namespace tickroom

@@ -1,0 +1,91 @@
+#include "ServerCore/Net/Http.h"
+
+#include <algorithm>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+#include <charconv>
+#include <sstream>
+
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+namespace {
+
+namespace http = boost::beast::http;
+
+std::string DecodePath(std::string_view target) {
+    target = target.substr(0, target.find('?'));
+    std::string path;
+    for (std::size_t at = 0; at < target.size(); ++at) {
+        unsigned char letter = target[at];
+        if (letter == '%') {
+            const std::string_view digits = target.substr(at + 1, 2);
+            if (std::from_chars(digits.data(), digits.data() + digits.size(), letter, 16).ptr - digits.data() != 2)
+                throw Error("a bad escape in the path");
+            at += 2;
+        }
+        path.push_back(static_cast<char>(letter));
+    }
+    return path;
+}
+
+}  // namespace
+
+std::string_view HttpRequest::Header(std::string_view name) const {
+    const auto found = headers.find(name);
+    return found == headers.end() ? std::string_view() : found->second;
+}
+
+std::string HttpResponse::ToText(bool withBody) const {
+    http::response_header<> head;
+    head.result(status);
+    if (head.result() != http::status::switching_protocols) {
+        head.set(http::field::content_type, contentType);
+        head.set(http::field::content_length, std::to_string(body.size()));
+        head.set(http::field::connection, "close");
+        head.set("X-Content-Type-Options", "nosniff");
+    }
+    for (const auto& [name, value] : headers) head.set(name, value);
+    std::ostringstream text;
+    text << head;
+    if (withBody) text << body;
+    return std::move(text).str();
+}
+
+struct HttpRequestParser::Parser : http::request_parser<http::string_body> {};
+
+HttpRequestParser::HttpRequestParser() : parser_(std::make_unique<Parser>()) {
+    parser_->header_limit(kMaxHeaderBytes);
+    parser_->body_limit(kMaxBodyBytes);
+}
+
+HttpRequestParser::~HttpRequestParser() = default;
+
+std::optional<HttpRequest> HttpRequestParser::Feed(ConstBytes bytes) {
+    Append(unread_, bytes);
+    while (!parser_->is_done()) {
+        if (unread_.empty()) return std::nullopt;
+        boost::system::error_code error;
+        const std::size_t used = parser_->put(boost::asio::buffer(unread_.data(), unread_.size()), error);
+        unread_.erase(unread_.begin(), unread_.begin() + static_cast<std::ptrdiff_t>(used));
+        if (error == http::error::need_more && unread_.size() <= kMaxHeaderBytes) return std::nullopt;
+        if (error) throw Error(std::string("a bad HTTP request: ").append(error.message()));
+    }
+    const http::request<http::string_body>& message = parser_->get();
+    HttpRequest request{std::string(message.method_string()),
+                        DecodePath(std::string(message.target())),
+                        {},
+                        message.body(),
+                        boost::beast::websocket::is_upgrade(message)};
+    for (const auto& field : message) {
+        std::string name(field.name_string());
+        std::ranges::transform(name, name.begin(),
+                               [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+        request.headers[name] = std::string(field.value());
+    }
+    return request;
+}
+
+}  // namespace tickroom

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "ServerCore/Base/Bytes.h"
+
+namespace tickroom {
+
+// Stands between a session and its socket, such as TLS. It does no I/O, so it is the same on every back end. It belongs
+// to its connection's I/O thread, and only appends to the lists that it is given. Throwing closes the connection, after
+// what is on `wire` has been sent.
+class StreamFilter {
+public:
+    virtual ~StreamFilter() = default;
+
+    virtual void Begin(ByteList& /*wire*/) {}
+    // Takes all of the bytes. What they hold for the session goes to `plain`, and any answer to `wire`.
+    virtual void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) = 0;
+    // Whether the peer has said that it will send no more.
+    virtual bool HasEnded() const = 0;
+
+    // What the session sends waits until this is true.
+    virtual bool CanEncode() const = 0;
+    virtual void Encode(ConstBytes plain, ByteList& wire) = 0;
+    // Once, when all has been sent.
+    virtual void Finish(ByteList& wire) = 0;
+};
+
+// Called on an I/O thread, once for each connection.
+using FilterFactory = std::function<std::unique_ptr<StreamFilter>()>;
+
+}  // namespace tickroom

@@ -1,0 +1,213 @@
+#include "ServerCore/Net/Tls.h"
+
+#ifdef _WIN32
+#include <windows.h>
+// After windows.h, and before OpenSSL, which undefines some of its names.
+#include <wincrypt.h>
+#endif
+
+#include <fmt/core.h>
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <openssl/ssl.h>
+
+#include <array>
+#include <utility>
+
+#include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Files.h"
+
+namespace tickroom {
+namespace {
+
+using Context = std::shared_ptr<SSL_CTX>;
+template <typename T, auto kFree>
+using Owned = std::unique_ptr<T, std::integral_constant<decltype(kFree), kFree>>;
+
+constexpr std::size_t kMaxPemBytes = std::size_t{16} * 1024 * 1024;
+
+[[noreturn]] void Fail(std::string_view what) {
+    const char* cause = ERR_reason_error_string(ERR_peek_error());
+    ERR_clear_error();
+    throw Error(fmt::format("{}: {}", what, cause ? cause : "unknown error"));
+}
+
+Context MakeContext(const SSL_METHOD* method) {
+    Context context(SSL_CTX_new(method), SSL_CTX_free);
+    if (!context) Fail("cannot set up TLS");
+    SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
+    SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
+    // An idle connection gives back its 34 KB of buffers.
+    SSL_CTX_set_mode(context.get(), SSL_MODE_RELEASE_BUFFERS);
+    return context;
+}
+
+// Through our own reader, which knows UTF-8 paths on Windows and files that an editor has saved as UTF-16.
+Owned<BIO, BIO_free> OpenPem(const std::string& path) {
+    const std::string text = ReadTextFile(path, kMaxPemBytes);
+    Owned<BIO, BIO_free> memory(BIO_new(BIO_s_mem()));
+    BIO_write(memory.get(), text.data(), static_cast<int>(text.size()));
+    BIO_set_mem_eof_return(memory.get(), 0);
+    return memory;
+}
+
+std::vector<Owned<X509, X509_free>> ReadCertificates(const std::string& path) {
+    const auto pem = OpenPem(path);
+    std::vector<Owned<X509, X509_free>> certificates;
+    while (X509* next = PEM_read_bio_X509(pem.get(), nullptr, nullptr, nullptr)) certificates.emplace_back(next);
+    ERR_clear_error();
+    if (certificates.empty()) throw Error(fmt::format("{} holds no PEM certificate", path));
+    return certificates;
+}
+
+void TrustSystem(SSL_CTX* context) {
+    SSL_CTX_set_default_verify_paths(context);
+#ifdef _WIN32
+    HCERTSTORE roots = CertOpenSystemStoreW(0, L"ROOT");
+    for (PCCERT_CONTEXT root = nullptr; roots && (root = CertEnumCertificatesInStore(roots, root));) {
+        const unsigned char* bytes = root->pbCertEncoded;
+        const Owned<X509, X509_free> certificate(d2i_X509(nullptr, &bytes, static_cast<long>(root->cbCertEncoded)));
+        if (certificate) X509_STORE_add_cert(SSL_CTX_get_cert_store(context), certificate.get());
+    }
+    if (roots) CertCloseStore(roots, 0);
+#endif
+    ERR_clear_error();
+}
+
+class TlsFilter final : public StreamFilter {
+public:
+    // A server has no host.
+    TlsFilter(SSL_CTX* context, const std::string* host) : ssl_(SSL_new(context)) {
+        if (!ssl_) Fail("cannot begin TLS");
+        SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+        if (!host) {
+            SSL_set_accept_state(ssl_.get());
+            return;
+        }
+        SSL_set_connect_state(ssl_.get());
+        if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl_.get()), host->c_str()) == 1) return;
+        if (SSL_set1_host(ssl_.get(), host->c_str()) != 1 || SSL_set_tlsext_host_name(ssl_.get(), host->c_str()) != 1)
+            Fail("a bad host name");
+    }
+
+    void Begin(ByteList& wire) override {
+        SSL_do_handshake(ssl_.get());
+        TakeOutput(wire);
+    }
+
+    void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
+        ERR_clear_error();
+        BIO_write(SSL_get_rbio(ssl_.get()), bytes.data(), static_cast<int>(bytes.size()));
+        std::array<std::byte, 16'384> record;
+        int result = 0;
+        while ((result = SSL_read(ssl_.get(), record.data(), static_cast<int>(record.size()))) > 0)
+            Append(plain, ConstBytes(record).first(result));
+        const int error = SSL_get_error(ssl_.get(), result);
+        TakeOutput(wire);
+        hasEnded_ = error == SSL_ERROR_ZERO_RETURN;
+        if (hasEnded_ || error == SSL_ERROR_WANT_READ) return;
+        hasFailed_ = true;
+        if (const long verdict = SSL_get_verify_result(ssl_.get()); verdict != X509_V_OK) {
+            throw Error(
+                fmt::format("the server's certificate is not trusted: {}", X509_verify_cert_error_string(verdict)));
+        }
+        Fail("TLS");
+    }
+
+    bool HasEnded() const override { return hasEnded_; }
+    bool CanEncode() const override { return !hasFailed_ && SSL_is_init_finished(ssl_.get()); }
+
+    void Encode(ConstBytes plain, ByteList& wire) override {
+        if (SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) <= 0) Fail("TLS");
+        TakeOutput(wire);
+    }
+
+    void Finish(ByteList& wire) override {
+        if (CanEncode()) SSL_shutdown(ssl_.get());
+        TakeOutput(wire);
+    }
+
+private:
+    void TakeOutput(ByteList& wire) {
+        BIO* output = SSL_get_wbio(ssl_.get());
+        const std::size_t had = wire.size();
+        wire.resize(had + BIO_ctrl_pending(output));
+        if (wire.size() > had) BIO_read(output, wire.data() + had, static_cast<int>(wire.size() - had));
+    }
+
+    Owned<SSL, SSL_free> ssl_;
+    bool hasEnded_ = false;
+    bool hasFailed_ = false;
+};
+
+// TLS opens with 16 03 0x. As a frame, that would be a first packet of exactly 790 bytes with an id of the game's own.
+class OptionalTlsFilter final : public StreamFilter {
+public:
+    explicit OptionalTlsFilter(Context context) : context_(std::move(context)) {}
+
+    void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
+        if (context_) {
+            Append(opening_, bytes);
+            if (opening_.size() < 3) return;
+            if (opening_[0] == std::byte{0x16} && opening_[1] == std::byte{3} && opening_[2] <= std::byte{4}) {
+                tls_ = std::make_unique<TlsFilter>(context_.get(), nullptr);
+            }
+            context_.reset();
+            Decode(std::exchange(opening_, {}), plain, wire);
+        } else {
+            tls_ ? tls_->Decode(bytes, plain, wire) : Append(plain, bytes);
+        }
+    }
+
+    bool HasEnded() const override { return tls_ && tls_->HasEnded(); }
+    bool CanEncode() const override { return tls_ ? tls_->CanEncode() : !context_; }
+    void Encode(ConstBytes plain, ByteList& wire) override { tls_ ? tls_->Encode(plain, wire) : Append(wire, plain); }
+    void Finish(ByteList& wire) override {
+        if (tls_) tls_->Finish(wire);
+    }
+
+private:
+    Context context_;  // Until it is decided.
+    ByteList opening_;
+    std::unique_ptr<TlsFilter> tls_;
+};
+
+}  // namespace
+
+FilterFactory MakeTlsServer(const TlsServerOptions& options) {
+    const Context context = MakeContext(TLS_server_method());
+    const auto chain = ReadCertificates(options.certificateFile);
+    if (SSL_CTX_use_certificate(context.get(), chain[0].get()) != 1)
+        Fail(fmt::format("cannot use {}", options.certificateFile));
+    for (std::size_t index = 1; index < chain.size(); ++index)
+        SSL_CTX_add1_chain_cert(context.get(), chain[index].get());
+
+    // Without a callback it would ask the terminal for a passphrase.
+    const Owned<EVP_PKEY, EVP_PKEY_free> key(PEM_read_bio_PrivateKey(
+        OpenPem(options.keyFile).get(), nullptr, [](char*, int, int, void*) { return -1; }, nullptr));
+    if (!key) Fail(fmt::format("{} holds no PEM key without a passphrase", options.keyFile));
+    if (SSL_CTX_use_PrivateKey(context.get(), key.get()) != 1 || SSL_CTX_check_private_key(context.get()) != 1) {
+        Fail(fmt::format("{} is not the key of {}", options.keyFile, options.certificateFile));
+    }
+    if (options.isOptional) return [context] { return std::make_unique<OptionalTlsFilter>(context); };
+    return [context] { return std::make_unique<TlsFilter>(context.get(), nullptr); };
+}
+
+FilterFactory MakeTlsClient(const TlsClientOptions& options) {
+    const Context context = MakeContext(TLS_client_method());
+    SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
+    if (options.authorityFile.empty()) {
+        TrustSystem(context.get());
+    } else {
+        for (const auto& certificate : ReadCertificates(options.authorityFile))
+            X509_STORE_add_cert(SSL_CTX_get_cert_store(context.get()), certificate.get());
+    }
+    // An empty name would turn the check off.
+    if (options.host.empty()) throw Error("TLS needs the server's name");
+    const bool isBracketed = options.host.starts_with('[') && options.host.ends_with(']');
+    return [context, host = isBracketed ? options.host.substr(1, options.host.size() - 2) : options.host] {
+        return std::make_unique<TlsFilter>(context.get(), &host);
+    };
+}
+
+}  // namespace tickroom
