@@ -4,7 +4,7 @@ tickroom_add_library(Host
             Detail/Admin.cpp Detail/AdminRoutes.cpp Detail/GuestAuthenticator.cpp Detail/Lobby.cpp Detail/LobbyChat.cpp
             Detail/LobbyMoves.cpp Detail/LobbyPlayers.cpp Detail/LobbyRestart.cpp Detail/Logins.cpp Detail/Metrics.cpp
             Detail/PasswordAuthenticator.cpp Detail/Records.cpp Detail/ReplayFiles.cpp Detail/Secrets.cpp
-            Detail/TokenAuthenticator.cpp Detail/Traffic.cpp
+            Detail/TokenAuthenticator.cpp Detail/Traffic.cpp Detail/WebSite.cpp
     PUBLIC tickroom::Net tickroom::Protocol tickroom::Room tickroom::Store
     PRIVATE tickroom::Http sodium::sodium CLI11::CLI11 nlohmann_json::nlohmann_json
             tomlplusplus::tomlplusplus)

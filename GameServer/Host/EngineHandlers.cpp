@@ -54,6 +54,7 @@ void EngineServerHandler::Handle_C_HELLO(Session& session, const wire::C_HELLO& 
 
 void EngineServerHandler::Handle_C_PING(Session& session, const wire::C_PING& packet) {
     const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
+    if (link) link->NoteAnswer();
     session.Send(packets::Pong(packet.client_time_us(), session.GetServer().Env().clock.WallNow(),
                                link ? link->tickCost.load() : Duration()));
 }
@@ -83,7 +84,9 @@ void EngineServerHandler::Handle_C_QUIT(Session& session, const wire::C_QUIT& /*
 
 void EngineServerHandler::Handle_C_INPUT(Session& session, const wire::C_INPUT& packet) {
     const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
-    if (link && !link->Post(FromWire(packet))) session.GetServer().Env().counters["inputs.dropped"].Add();
+    if (!link) return;
+    link->NoteAnswer();
+    if (!link->Post(FromWire(packet))) session.GetServer().Env().counters["inputs.dropped"].Add();
 }
 
 void EngineServerHandler::Handle_C_CHAT(Session& session, const wire::C_CHAT& packet) {

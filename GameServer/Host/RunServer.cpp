@@ -48,8 +48,10 @@ bool Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp
     if (fileLimit < config.limits.maxConnections) {
         log.Info("the limit on open files (ulimit -n) allows fewer than {} connections", fileLimit);
     }
-    if (server.AdminAddress()) PrintAndFlush(fmt::format("admin at http://{}/\n", server.AdminAddress()->ToString()));
-    PrintAndFlush(fmt::format("listening on {}\n", server.Address().ToString()));
+    // In one write, so that whoever waits for the first line has both.
+    std::string addresses = fmt::format("listening on {}\n", server.Address().ToString());
+    if (server.AdminAddress()) addresses += fmt::format("admin at http://{}/\n", server.AdminAddress()->ToString());
+    PrintAndFlush(addresses);
 
     stopSignal.Wait();
     log.Info("stopping");

@@ -7,7 +7,9 @@
 #include "GameServer/Host/Detail/Logins.h"
 #include "GameServer/Host/Detail/ReplayFiles.h"
 #include "GameServer/Host/Detail/Secrets.h"
+#include "GameServer/Host/Detail/SidePort.h"
 #include "GameServer/Host/Detail/Traffic.h"
+#include "GameServer/Host/Detail/WebSite.h"
 #include "GameServer/Store/SqliteStore.h"
 #include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Semaphore.h"
@@ -21,9 +23,10 @@ namespace {
 constexpr Duration kSuspendPatience = std::chrono::seconds(20);
 constexpr int kLastCommitAttempts = 20;
 
-std::filesystem::path AssetsOf(const ServerConfig& config) {
-    return config.assetsDir.empty() ? ProgramFolder().parent_path() / "share" / "tickroom" / "assets"
-                                    : PathFromUtf8(config.assetsDir);
+constexpr std::size_t kHttpPortOffset = 1000;
+
+std::filesystem::path GivenOrShared(const std::string& given, const char* name) {
+    return given.empty() ? ProgramFolder().parent_path() / "share" / "tickroom" / name : PathFromUtf8(given);
 }
 
 FilterFactory TlsOf(const TlsSettings& tls) {
@@ -42,7 +45,7 @@ Server::Server(const Environment& env, const ServerConfig& config, std::unique_p
       config_(config),
       unknownPackets_(env.counters["packets.unknown"]),
       traffic_(std::make_unique<detail::Traffic>()),
-      game_(std::make_unique<GameDefinition>(AssetsOf(config))),
+      game_(std::make_unique<GameDefinition>(GivenOrShared(config.assetsDir, "assets"))),
       network_(std::move(network)),
       jobs_(env, {.workers = config.workers}),
       logins_(std::make_unique<detail::Logins>(*this)) {
@@ -80,8 +83,10 @@ void Server::Start(const std::function<void()>& onDataDirOwned) {
     const NetAddress address = NetAddress::Resolve(config_.host, static_cast<std::uint16_t>(config_.port));
     service_ = ServerService::Listen(
         *network_, address, [this] { return std::make_shared<GameSession>(*this); }, config_.limits, tls);
+    if (config_.web.port != kNoPort) ListenForBrowsers(tls);
 
     OpenDataDir(onDataDirOwned);
+    logins_->Add({"resume"}, nullptr, false);
     if (config_.guests) logins_->Add({"guest"}, detail::MakeGuestAuthenticator(), false);
     if (config_.passwords)
         logins_->Add({"password", "register"}, detail::MakePasswordAuthenticator(env_.clock, *saves_), true);
@@ -102,6 +107,26 @@ void Server::Start(const std::function<void()>& onDataDirOwned) {
     if (admin_) admin_->Start();
     if (config_.workers > 0) network_->Start();
     isRunning_ = true;
+    if (webService_ && hasPage_)
+        env_.log.Info("play at {}://{}/", tls ? "https" : "http", webService_->Address().ToString());
+    if (webService_ && !hasPage_)
+        env_.log.Info("WebSocket at {}; {}", webService_->Address().ToString(), detail::WebSite::kHowToGetThePage);
+}
+
+void Server::ListenForBrowsers(const FilterFactory& tls) {
+    const detail::WebSite site(GivenOrShared(config_.web.folder, "web"), config_.web.allowedOrigins,
+                               Address().IsLoopback());
+    const FilterFactory filter =
+        Within(MakeWebSocketServer([site](const HttpRequest& request) { return site.Answer(request); }), tls);
+    // A file is sent while its connection closes.
+    ServiceLimits limits = config_.limits;
+    limits.closeTimeout = std::max<Duration>(limits.closeTimeout, std::chrono::seconds(30));
+    webService_ = detail::ListenAtSidePort(
+        config_.host, config_.web.port, config_.port, kHttpPortOffset, [&](const NetAddress& address) {
+            return ServerService::Listen(
+                *network_, address, [this] { return std::make_shared<GameSession>(*this); }, limits, filter);
+        });
+    hasPage_ = site.HasPage();
 }
 
 void Server::OpenDataDir(const std::function<void()>& onOwned) {
@@ -146,6 +171,7 @@ bool Server::Stop() {
     if (std::exchange(hasStopped_, true)) return true;
     bool isSaved = true;
     if (service_) service_->StopAccepting();
+    if (webService_) webService_->StopAccepting();
     if (isRunning_) {
         isSaved = RunInLobby([this](const std::function<void()>& done) { lobby_->Suspend(done); }, kSuspendPatience);
         if (!isSaved) env_.log.Error("a room has not answered, and keeps only its last save");
@@ -183,6 +209,10 @@ const NetAddress& Server::Address() const {
 
 std::optional<NetAddress> Server::AdminAddress() const {
     return admin_ ? std::optional(admin_->Address()) : std::nullopt;
+}
+
+std::optional<NetAddress> Server::HttpAddress() const {
+    return webService_ ? std::optional(webService_->Address()) : std::nullopt;
 }
 
 ChatRecorder& Server::Chat() const {

@@ -11,6 +11,7 @@
 #include "GameServer/Room/ChatRecorder.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Job/JobSystem.h"
+#include "ServerCore/Net/StreamFilter.h"
 
 namespace tickroom {
 
@@ -75,6 +76,7 @@ public:
     // Once started. It has the port that the system chose, if 0 was asked for.
     const NetAddress& Address() const;
     std::optional<NetAddress> AdminAddress() const;
+    std::optional<NetAddress> HttpAddress() const;
     // Once started.
     ChatRecorder& Chat() const;
     // Once started. Shelf::GameData is the game's own.
@@ -106,6 +108,7 @@ private:
     friend class GameSession;
 
     void AddHandler(PacketRouter::Handler handler);
+    void ListenForBrowsers(const FilterFactory& tls);
     void OpenDataDir(const std::function<void()>& onOwned);
     bool RunInLobby(std::function<void(const std::function<void()>& done)> job, Duration patience);
     bool CommitWhatIsLeft();
@@ -133,6 +136,8 @@ private:
     GameSessionManager sessions_;
     std::shared_ptr<detail::Lobby> lobby_;
     std::shared_ptr<ServerService> service_;
+    std::shared_ptr<ServerService> webService_;
+    bool hasPage_ = false;
     bool isRunning_ = false;
     bool hasStopped_ = false;
 };

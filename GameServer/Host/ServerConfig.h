@@ -42,6 +42,12 @@ struct AdminSettings {
     std::string tokenFile;
 };
 
+struct WebSettings {
+    std::size_t port = kAutomaticPort;
+    std::string folder;  // UTF-8; if empty, share/tickroom/web beside the folder of the program
+    std::string allowedOrigins;
+};
+
 inline constexpr std::string_view kStoreFileName = "store.sqlite3";
 
 // One for each processor, and at least the two that keep a slow room from delaying the others.
@@ -62,6 +68,7 @@ struct ServerConfig {
 
     TlsSettings tls;
     AdminSettings admin;
+    WebSettings web;
     bool guests = true;
     bool passwords = true;
     std::string tokenSecretFile;

@@ -80,6 +80,10 @@ sigset_t StopSignals() {
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    // Under nohup it is ignored, and blocking it would make it count.
+    struct sigaction onHangUp {};
+    sigaction(SIGHUP, nullptr, &onHangUp);
+    if (onHangUp.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);
     return signals;
 }
 
@@ -95,10 +99,12 @@ Duration ProcessorTime() {
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-// Unlike a high nice value, this policy gives way at once to a thread that wakes.
+// A batch thread never pushes a running one aside. SCHED_IDLE would starve it while it holds a lock or is being joined.
 void LowerThisThreadsPriority() {
     const sched_param none{};
-    pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
+    const auto self = static_cast<id_t>(gettid());
+    setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + 10);
 }
 
 std::size_t RaiseOpenFileLimit() {

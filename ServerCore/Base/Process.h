@@ -10,7 +10,7 @@ namespace tickroom {
 // For debuggers and profilers. Linux keeps the first 15 bytes.
 void NameThisThread(const std::string& name);
 
-// So that its work takes only the processor time that others leave.
+// So that its work gives way to that of other threads.
 void LowerThisThreadsPriority();
 
 // What all of this process's threads have used, in the kernel too.

@@ -1,8 +1,8 @@
 tickroom_add_library(Net
     SOURCES ClientService.cpp Connection.cpp IoLoop.cpp Listener.cpp Network.cpp PacketSession.cpp RecvBuffer.cpp
-            SendQueue.cpp ServerService.cpp Service.cpp Session.cpp Tls.cpp
+            SendQueue.cpp ServerService.cpp Service.cpp Session.cpp StreamFilter.cpp Tls.cpp
     PUBLIC tickroom::Base tickroom::Io tickroom::Job
     PRIVATE OpenSSL::SSL $<$<BOOL:${WIN32}>:crypt32>)
 
-tickroom_add_library(Http SOURCES Http.cpp PUBLIC tickroom::Net)
+tickroom_add_library(Http SOURCES Http.cpp WebSocket.cpp PUBLIC tickroom::Net)
 target_include_directories(TickroomHttp SYSTEM PRIVATE ${TICKROOM_BEAST_INCLUDE_DIR})

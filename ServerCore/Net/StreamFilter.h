@@ -30,4 +30,7 @@ public:
 // Called on an I/O thread, once for each connection.
 using FilterFactory = std::function<std::unique_ptr<StreamFilter>()>;
 
+// Such as WebSocket within TLS. The outer one may be empty.
+FilterFactory Within(FilterFactory inner, FilterFactory outer);
+
 }  // namespace tickroom

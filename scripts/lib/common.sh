@@ -46,3 +46,4 @@ python_with() {
 
 source "$root/scripts/lib/packages.sh"
 source "$root/scripts/lib/cmake.sh"
+source "$root/scripts/lib/web.sh"

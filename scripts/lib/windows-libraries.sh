@@ -19,7 +19,6 @@ install_windows_libraries() (
     windows_source openssl build_openssl
     windows_source sqlite3 build_sqlite
     windows_source libsodium build_sodium
-    windows_source wslay build_wslay
     windows_headers Boost boost
     windows_headers CLI11 CLI
     windows_headers tomlplusplus toml++
@@ -62,22 +61,13 @@ build_openssl() {
 }
 
 build_sqlite() {
-    ./configure --disable-tcl && make sqlite3.c && build_c_library sqlite3 sqlite3.h sqlite3.c
+    ./configure --disable-tcl && make sqlite3.c && x86_64-w64-mingw32-gcc-posix -O1 -c sqlite3.c &&
+        x86_64-w64-mingw32-ar rcs "$windows_prefix/lib/libsqlite3.a" sqlite3.o && cp sqlite3.h "$windows_prefix/include/"
 }
 
 build_sodium() {
     autoreconf --install && ./configure --host=x86_64-w64-mingw32 CC=x86_64-w64-mingw32-gcc-posix CFLAGS=-O1 --prefix="$windows_prefix" \
         --disable-shared --enable-minimal --disable-ssp && make -j"$(nproc)" -C src install
-}
-
-build_wslay() {
-    build_c_library wslay /usr/include/wslay -I"$windows_prefix/include" -DHAVE_WINSOCK2_H lib/wslay_*.c
-}
-
-# build_c_library NAME HEADER COMPILER_ARGUMENT...
-build_c_library() {
-    cp -r "$2" "$windows_prefix/include/" && x86_64-w64-mingw32-gcc-posix -O1 -c "${@:3}" &&
-        x86_64-w64-mingw32-ar rcs "$windows_prefix/lib/lib$1.a" ./*.o
 }
 
 # windows_headers NAME FOLDER: offers the host's header-only library in /usr/include/FOLDER as the target NAME::NAME.

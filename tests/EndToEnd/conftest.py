@@ -30,7 +30,9 @@ def wire(tmp_path_factory):
     sys.path.insert(0, str(folder))
     classes = {}
     for path in (PROTOCOL / "Tickroom.proto", PROTOCOL.parent / "GameServer" / "Game" / "Sample.proto"):
-        subprocess.run([os.environ["TICKROOM_PROTOC"], f"--python_out={folder}", path.name], cwd=path.parent, check=True)
+        subprocess.run(
+            [os.environ["TICKROOM_PROTOC"], f"--python_out={folder}", path.name], cwd=path.parent, check=True
+        )
         classes |= vars(importlib.import_module(f"{path.stem}_pb2"))
     return SimpleNamespace(**classes)
 

@@ -1,4 +1,4 @@
-"""Servers that are killed and restarted under load. TICKROOM_KILL_ROUNDS and TICKROOM_RESTART_CLIENTS make it longer."""
+"""Servers that are killed and restarted under load. TICKROOM_KILL_ROUNDS and TICKROOM_RESTART_CLIENTS add to it."""
 
 import json
 import os
@@ -51,7 +51,9 @@ def test_kill_loses_no_acknowledged_save_and_leaves_no_half_trade(start_server, 
             player.send("C_JOIN", request=1, type="town")
             player.next("S_JOINED")
             player.next("S_SNAPSHOT")
-        coins, given = ([player.fields(player.own)[f"Purse.{name}"] for player in players] for name in ("coins", "given"))
+        coins, given = (
+            [player.fields(player.own)[f"Purse.{name}"] for player in players] for name in ("coins", "given")
+        )
         assert all(now >= promised for now, promised in zip(given, acknowledged, strict=True))
         assert coins == [FIRST_COINS - given[index] + given[index - 1] for index in range(len(NAMES))]
         assert "set aside" not in server.log()
@@ -73,12 +75,18 @@ def test_a_restart_brings_every_client_back_to_a_room_with_the_same_hash(start_s
     clients = int(os.environ.get("TICKROOM_RESTART_CLIENTS", "30"))
     first = start_server()
     flags = ["--port", first.port, "--clients", clients, "--duration", 60, "--json", tmp_path / "report.json"]
-    with subprocess.Popen(command("DummyClient", "--scenario", "town", *flags), stdout=subprocess.PIPE, text=True) as load:
+    with subprocess.Popen(
+        command("DummyClient", "--scenario", "town", *flags), stdout=subprocess.PIPE, text=True
+    ) as load:
         try:
             next(line for line in load.stdout if "measuring" in line)
             first.stop(signal.SIGINT if EMULATOR else signal.SIGTERM)
             second = start_server("--data-dir", first.data, "--port", first.port)
-            next(line for line in load.stdout if f"{clients} playing" in line and f"resumes_total {clients}\n" in second.admin("/metrics")[1])
+            next(
+                line
+                for line in load.stdout
+                if f"{clients} playing" in line and f"resumes_total {clients}\n" in second.admin("/metrics")[1]
+            )
             next(line for line in load.stdout if f"{clients} playing" in line)
         finally:
             load.send_signal(signal.SIGINT)

@@ -33,7 +33,9 @@ def make_token(claims, secret=SECRET, algorithm="HS256"):
 def test_tls_carries_a_game_on_every_back_end(start_server, wire, certificate, backend):
     server = start_server("--backend", backend, *tls_flags(certificate))
     context = ssl.create_default_context(cafile=certificate[0])
-    player = EnginePlayer(wire, server.port, lambda plain: context.wrap_socket(plain, server_hostname="localhost")).enter()
+    player = EnginePlayer(
+        wire, server.port, lambda plain: context.wrap_socket(plain, server_hostname="localhost")
+    ).enter()
     for _ in range(10):
         player.send("C_CHAT", text="가" * 1000)
     assert all(player.next("S_CHAT").text == "가" * 1000 for _ in range(10))
@@ -47,11 +49,15 @@ def test_tls_carries_a_game_on_every_back_end(start_server, wire, certificate, b
 def test_openssl_connects_and_the_dummy_client_verifies_the_certificate(start_server, certificate):
     server = start_server(*tls_flags(certificate), "--tls-optional")
     flags = ["-connect", f"127.0.0.1:{server.port}", "-CAfile", certificate[0], "-verify_return_error"]
-    peer = subprocess.run([require_tool("openssl"), "s_client", *flags], input=b"", capture_output=True, timeout=PATIENCE_S, check=True)
+    peer = subprocess.run(
+        [require_tool("openssl"), "s_client", *flags], input=b"", capture_output=True, timeout=PATIENCE_S, check=True
+    )
     assert b"Verification: OK" in peer.stdout
 
     def load(*more):
-        return run("DummyClient", "--port", server.port, "--clients", 3, "--duration", 0.2, "--scenario", "rooms", *more)
+        return run(
+            "DummyClient", "--port", server.port, "--clients", 3, "--duration", 0.2, "--scenario", "rooms", *more
+        )
 
     trust = ("--tls", "--tls-ca-file", certificate[0])
     assert load("--host", "localhost", *trust).returncode == 0
@@ -104,9 +110,26 @@ def test_the_admin_port_shows_rooms_and_players_and_changes_need_the_token(start
     server.admin("/drain", {"draining": True})
     assert server.admin("/readyz") == (503, "draining\n")
     assert "no new players" in EnginePlayer(wire, server.port).next("S_GOODBYE").text
+    assert server.admin("/drain", {"drain": False})[0] == 400
     server.admin("/drain", {"draining": False})
     server.admin("/kick", {"player": "Mina", "reason": "bed time"})
     assert player.next("S_GOODBYE").text == "bed time"
+
+
+def test_dropped_players_have_a_limit_and_are_not_beyond_a_ban(start_server, wire):
+    server = start_server("--max-connections", "2")
+    for _ in range(4):
+        guest = EnginePlayer(wire, server.port).enter()
+        guest.socket.close()
+        wait_for(
+            lambda: not any(player["address"] for player in json.loads(server.admin("/players")[1])), "the players"
+        )
+    wait_for(lambda: len(json.loads(server.admin("/players")[1])) == 2, "the players")
+
+    server.admin("/ban", {"address": "127.0.0.1"})
+    wait_for(lambda: json.loads(server.admin("/players")[1]) == [], "the players")
+    back = EnginePlayer(wire, server.port, method="resume", secret=guest.welcome.resume_token)
+    assert back.next("S_GOODBYE").reason == wire.REASON_BANNED
 
 
 def test_a_ban_holds_across_a_restart_until_it_is_lifted(start_server, wire):
@@ -119,7 +142,7 @@ def test_a_ban_holds_across_a_restart_until_it_is_lifted(start_server, wire):
 
     server = start_server("--data-dir", server.data)
     assert EnginePlayer(wire, server.port, method="password", **login).next("S_GOODBYE").text == "cheating"
-    server.admin("/unban", {"player": player.welcome.player_id})
+    server.admin("/unban", {"player": "mina"})
     EnginePlayer(wire, server.port, method="password", **login).enter()
     guest = EnginePlayer(wire, server.port).enter()
     assert "address:127.0.0.1" in server.admin("/ban", {"player": guest.welcome.name})[1]
@@ -134,7 +157,9 @@ def test_promtool_accepts_the_metrics(start_server, wire, join):
     metrics = server.admin("/metrics")[1]
     assert 'tickroom_packets_total{direction="in",id="1000",packet="C2S_LOGIN"} 1\n' in metrics
     assert 'packet="S_SNAPSHOT"' in metrics
-    check = subprocess.run([require_tool("promtool"), "check", "metrics"], input=metrics, text=True, capture_output=True, check=False)
+    check = subprocess.run(
+        [require_tool("promtool"), "check", "metrics"], input=metrics, text=True, capture_output=True, check=False
+    )
     assert check.returncode == 0, check.stderr
 
 

@@ -4,3 +4,9 @@ tickroom_add_tests(DummyClientTests LABEL core SOURCES DummyClient/DummyClientTe
 foreach(topic ids outputs sources building)
     tickroom_add_pytest(PacketGenerator.${topic} LABEL generator PATH PacketGenerator/test_${topic}.py)
 endforeach()
+
+tickroom_add_program(WebPeer SOURCES WebClient/WebPeer.cpp LIBRARIES tickroom::Client)
+tickroom_add_pytest(Web.Protocol LABEL web PATH WebClient/test_web.py::test_protocol)
+tickroom_add_pytest(Web.Page LABEL web PATH WebClient/test_web.py::test_page)
+# Software rendering takes every processor.
+set_tests_properties(Web.Page PROPERTIES RUN_SERIAL ON)

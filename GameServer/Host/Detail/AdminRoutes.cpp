@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "GameServer/Host/Detail/Authenticators.h"
 #include "GameServer/Host/Detail/Lobby.h"
 #include "GameServer/Host/Detail/Metrics.h"
 #include "GameServer/Host/Detail/Records.h"
@@ -90,8 +91,12 @@ PlayerId PlayerOf(const Call& call) {
     const Json& player = call.body.at("player");
     if (player.is_number_unsigned()) return player;
     const LobbyPlayer* named = call.lobby.FindByName(player);
-    if (!named) throw Refusal(Reason::NotFound, "nobody of that name is here; give the id of a player who is not");
-    return named->info.id;
+    if (named) return named->info.id;
+    // It keeps the lobby waiting for the store, which an operator's rare request may.
+    const std::optional<Account> account = call.server.Saves().WithStore(
+        [&](Store& store) { return store.FindAccount(PasswordLoginOf(player.get<std::string>())); });
+    if (!account) throw Refusal(Reason::NotFound, "nobody of that name is here or has a password; give their id");
+    return account->id;
 }
 
 void Kick(const Call& call) {
@@ -102,7 +107,7 @@ void Kick(const Call& call) {
 }
 
 std::string AddressKeyOf(const LobbyPlayer& player) {
-    return player.link ? BanRecord::KeyOfAddress(player.link->GetSession().Peer().Subscriber().Host()) : "";
+    return BanRecord::KeyOfAddress(player.address);
 }
 
 // A guest has a new id each time, so they are banned by their address.
@@ -115,7 +120,7 @@ std::string BanKeyOf(const Call& call) {
     const PlayerId id = PlayerOf(call);
     if (id < kFirstGuestId) return BanRecord::KeyOfPlayer(id);
     const auto guest = call.lobby.Players().find(id);
-    if (guest == call.lobby.Players().end() || !guest->second.link)
+    if (guest == call.lobby.Players().end() || guest->second.address.empty())
         throw Refusal(Reason::NotFound, "that guest is not connected; ban their address");
     return AddressKeyOf(guest->second);
 }
@@ -167,6 +172,8 @@ struct Route {
     std::string_view method;
     std::string_view path;
     void (*handle)(const Call&);
+    // That its body may have. A misspelt one would leave a default in force, such as a ban for good.
+    std::array<std::string_view, 4> keys{};
 };
 
 // All run in the lobby, so that even /healthz shows that the workers are alive.
@@ -183,15 +190,19 @@ constexpr Route kRoutes[] = {
     {"GET", "/rooms", ListRooms},
     {"GET", "/rooms/", ShowRoom},
     {"GET", "/players", ListPlayers},
-    {"POST", "/kick", Kick},
-    {"POST", "/ban", Ban},
-    {"POST", "/unban", [](const Call& call) { WriteBan(call, BanKeyOf(call), std::nullopt); }},
-    {"POST", "/announce", Announce},
-    {"POST", "/drain", Drain},
+    {"POST", "/kick", Kick, {"player", "reason"}},
+    {"POST", "/ban", Ban, {"player", "address", "reason", "seconds"}},
+    {"POST", "/unban", [](const Call& call) { WriteBan(call, BanKeyOf(call), std::nullopt); }, {"player", "address"}},
+    {"POST", "/announce", Announce, {"text"}},
+    {"POST", "/drain", Drain, {"draining"}},
 };
 
 void Handle(const Route& route, const Call& call) {
     try {
+        for (const auto& [key, value] : call.body.items()) {
+            if (std::ranges::find(route.keys, key) == route.keys.end())
+                throw Refusal(Reason::BadRequest, fmt::format("{} takes no '{}'", route.path, key));
+        }
         route.handle(call);
     } catch (const Refusal& refusal) {
         call.respond(AdminError(refusal.reason == Reason::NotFound ? 404 : 400, refusal.what()));

@@ -22,4 +22,7 @@ std::shared_ptr<Authenticator> MakePasswordAuthenticator(const Clock& clock, Sav
 // JSON Web Tokens, signed with HS256.
 std::shared_ptr<Authenticator> MakeTokenAuthenticator(const Clock& clock, std::string secret);
 
+// The login of the account that has this name and a password.
+std::string PasswordLoginOf(std::string_view name);
+
 }  // namespace tickroom::detail

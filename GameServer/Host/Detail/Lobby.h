@@ -32,7 +32,7 @@ public:
     void Suspend(std::function<void()> done);
 
     void Connect(const Link& link, PlayerId id, const std::string& name);
-    void Resume(const Link& link, const std::string& token);
+    void Resume(const Link& link, PlayerId id, const std::string& tokenHash);
     void Disconnect(const Link& link, bool mayResume);
     void ListRooms(const Link& link, std::uint32_t request, const std::string& type, const Options& filter);
     void Join(const Link& link, std::uint32_t request, const RoomRequest& wanted);
@@ -69,6 +69,7 @@ private:
     LobbyPlayer& Add(PlayerInfo info);
     void Welcome(LobbyPlayer& player, const Link& link);
     void AwaitResume(LobbyPlayer& player);
+    void StopAwaiting(LobbyPlayer& player);
     void Dismiss(LobbyPlayer& player);
     void Remove(LobbyPlayer& player);
 
@@ -100,6 +101,8 @@ private:
     std::unordered_map<PlayerId, LobbyPlayer> players_;
     std::unordered_map<std::string, PlayerId> idsByName_;
     std::unordered_map<PlayerId, Link> loading_;
+    std::unordered_map<std::string, std::size_t> awaitedByAddress_;
+    std::size_t awaitedPlayers_ = 0;
     std::uint64_t lastNameNumber_ = 0;
     TokenBucket serverChatBudget_;
 

@@ -25,8 +25,15 @@ struct LobbyPlayer {
     PlayerInfo info;
     // Null while they have no connection.
     std::shared_ptr<SessionLink> link;
+    // The subscriber that they last came from; empty for one who was restored.
+    std::string address;
     std::string tokenHash;
+    // Of the token that they resumed with. It holds until the client answers, since the welcome may be lost.
+    std::string usedTokenHash;
+    // Of the token that a fresh login put an end to, so that its holder can be told.
+    std::string replacedTokenHash;
     TimerHandle expiry;
+    bool isAwaited = false;
 
     // They have a seat in each of the three. The former is kept until the new room has accepted them.
     Listing* room = nullptr;

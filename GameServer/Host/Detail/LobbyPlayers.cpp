@@ -1,7 +1,5 @@
 // How players come to the lobby, lose and regain their connections, and go.
 
-#include <charconv>
-
 #include "GameServer/Host/Detail/Lobby.h"
 #include "GameServer/Host/Detail/Records.h"
 #include "GameServer/Host/Detail/Secrets.h"
@@ -15,6 +13,8 @@ void Lobby::Connect(const Link& link, PlayerId id, const std::string& name) {
     if (isSuspending_ || (isDraining_ && !Find(id))) {
         link->Close(Reason::Shutdown, "this server takes no new players");
     } else if (LobbyPlayer* present = Find(id)) {
+        present->replacedTokenHash = present->tokenHash;
+        present->usedTokenHash.clear();
         Welcome(*present, link);
     } else if (id >= kFirstGuestId) {
         Welcome(Add({id, name}), link);
@@ -51,17 +51,22 @@ LobbyPlayer& Lobby::Add(PlayerInfo info) {
     return player;
 }
 
-void Lobby::Resume(const Link& link, const std::string& token) {
-    PlayerId id = 0;
-    std::from_chars(token.data(), token.data() + token.size(), id);
+void Lobby::Resume(const Link& link, PlayerId id, const std::string& tokenHash) {
     LobbyPlayer* player = Find(id);
+    if (player && player->link && player->link->hasAnswered) player->usedTokenHash.clear();
+    const auto matches = [&](std::string LobbyPlayer::*kept) {
+        return player && !player->isGone && AreEqualSecrets(tokenHash, player->*kept);
+    };
     if (isSuspending_) {
         link->Close(Reason::Shutdown, "the server is shutting down");
-    } else if (!player || player->isGone || !AreEqualSecrets(Sha256(token), player->tokenHash)) {
+    } else if (matches(&LobbyPlayer::replacedTokenHash)) {
+        link->Close(Reason::Replaced, "this account has logged in elsewhere");
+    } else if (!matches(&LobbyPlayer::tokenHash) && !matches(&LobbyPlayer::usedTokenHash)) {
         env_.counters["resumes.refused"].Add();
         link->Close(Reason::Denied, "there is nothing to resume; log in again");
     } else if (link->GetSession().IsConnected()) {
         env_.counters["resumes"].Add();
+        player->usedTokenHash = tokenHash;
         Welcome(*player, link);
     }
 }
@@ -71,7 +76,8 @@ void Lobby::Welcome(LobbyPlayer& player, const Link& link) {
     if (player.link) player.link->Close(Reason::Replaced, "this account has logged in elsewhere");
     player.link = link;
     player.isGone = false;
-    player.expiry.Cancel();
+    StopAwaiting(player);
+    player.address = link->GetSession().Peer().Subscriber().Host();
     const std::string token = fmt::format("{}.{}", id, MakeToken());
     player.tokenHash = Sha256(token);
     WriteBatch batch;
@@ -92,9 +98,17 @@ void Lobby::Disconnect(const Link& link, bool mayResume) {
     LobbyPlayer* player = Find(link);
     if (!player) return;
     player->link.reset();
+    if (link->hasAnswered) player->usedTokenHash.clear();
     if (isSuspending_) return;
     if (player->room) player->room->room->DoEssential(&PlayRoom::Detach, player->info.id);
-    mayResume ? AwaitResume(*player) : Dismiss(*player);
+
+    // Those who are awaited hold seats and rooms, so they have the limits that connections have.
+    const auto& limits = server_.Config().limits;
+    const auto fromThere = awaitedByAddress_.find(player->address);
+    const bool isAddressFull = limits.maxConnectionsPerAddress > 0 && !link->GetSession().Peer().IsLoopback() &&
+                               fromThere != awaitedByAddress_.end() &&
+                               fromThere->second >= limits.maxConnectionsPerAddress;
+    mayResume && !isAddressFull && awaitedPlayers_ < limits.maxConnections ? AwaitResume(*player) : Dismiss(*player);
 }
 
 void Lobby::AwaitResume(LobbyPlayer& player) {
@@ -103,14 +117,24 @@ void Lobby::AwaitResume(LobbyPlayer& player) {
         Dismiss(player);
         return;
     }
+    player.isAwaited = true;
+    ++awaitedByAddress_[player.address];
+    ++awaitedPlayers_;
     player.expiry = DoTimer(grace, [this, &player] {
         if (!isSuspending_) Dismiss(player);
     });
 }
 
+void Lobby::StopAwaiting(LobbyPlayer& player) {
+    if (!std::exchange(player.isAwaited, false)) return;
+    player.expiry.Cancel();
+    --awaitedPlayers_;
+    if (--awaitedByAddress_[player.address] == 0) awaitedByAddress_.erase(player.address);
+}
+
 // It may end the player.
 void Lobby::Dismiss(LobbyPlayer& player) {
-    player.expiry.Cancel();
+    StopAwaiting(player);
     player.isGone = true;
     Advance(player);
 }

@@ -1,5 +1,7 @@
 #include "GameServer/Host/Detail/Logins.h"
 
+#include <charconv>
+
 #include "GameServer/Host/Detail/Authenticators.h"
 #include "GameServer/Host/Detail/Lobby.h"
 #include "GameServer/Host/Detail/Records.h"
@@ -39,27 +41,27 @@ void Logins::Stop() {
 }
 
 void Logins::Begin(std::shared_ptr<SessionLink> link, Credentials credentials) {
-    if (credentials.method == "resume") {
-        server_.GetLobby().DoEssential(&Lobby::Resume, std::move(link), std::move(credentials.secret));
-        return;
-    }
     if (credentials.method.empty()) credentials.method = "guest";
     const auto desk = desks_.find(credentials.method);
     if (desk == desks_.end()) {
         // Without its name, which may be a secret in the wrong field.
         link->Close(Reason::Denied, "this server does not offer that way to log in");
-    } else if (!desk->second->queue->DoAsync([this, &authenticator = *desk->second->authenticator, link,
+    } else if (!desk->second->queue->DoAsync([this, authenticator = desk->second->authenticator.get(), link,
                                               given = std::move(credentials)] { Admit(authenticator, link, given); })) {
         link->Close(Reason::Busy, "too many are logging in; try again");
     }
 }
 
-void Logins::Admit(Authenticator& authenticator, const std::shared_ptr<SessionLink>& link,
+void Logins::Admit(Authenticator* authenticator, const std::shared_ptr<SessionLink>& link,
                    const Credentials& credentials) {
     if (!link->GetSession().IsConnected()) return;
     try {
         RequireNotBanned(BanRecord::KeyOfAddress(credentials.peer.Subscriber().Host()));
-        const Identity identity = authenticator.Authenticate(credentials);
+        if (!authenticator) {
+            Resume(link, credentials.secret);
+            return;
+        }
+        const Identity identity = authenticator->Authenticate(credentials);
         const PlayerId id = identity.login.empty() ? kFirstGuestId + RandomBits() % kFirstGuestId : AccountOf(identity);
         if (id < kFirstGuestId) RequireNotBanned(BanRecord::KeyOfPlayer(id));
         server_.GetLobby().DoEssential(&Lobby::Connect, link, id, ShownName(identity.name));
@@ -70,6 +72,13 @@ void Logins::Admit(Authenticator& authenticator, const std::shared_ptr<SessionLi
         server_.Env().log.Error("a login failed: {}", CurrentExceptionText());
         link->Close(Reason::Busy, "the server cannot log you in just now; try again");
     }
+}
+
+void Logins::Resume(const std::shared_ptr<SessionLink>& link, const std::string& token) {
+    PlayerId id = 0;
+    std::from_chars(token.data(), token.data() + token.size(), id);
+    if (id < kFirstGuestId) RequireNotBanned(BanRecord::KeyOfPlayer(id));
+    server_.GetLobby().DoEssential(&Lobby::Resume, link, id, Sha256(token));
 }
 
 PlayerId Logins::AccountOf(const Identity& identity) {

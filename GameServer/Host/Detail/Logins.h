@@ -31,7 +31,9 @@ private:
         std::shared_ptr<JobQueue> queue;
     };
 
-    void Admit(Authenticator& authenticator, const std::shared_ptr<SessionLink>& link, const Credentials& credentials);
+    // A resume has no authenticator.
+    void Admit(Authenticator* authenticator, const std::shared_ptr<SessionLink>& link, const Credentials& credentials);
+    void Resume(const std::shared_ptr<SessionLink>& link, const std::string& token);
     PlayerId AccountOf(const Identity& identity);
     void RequireNotBanned(const std::string& key);
 

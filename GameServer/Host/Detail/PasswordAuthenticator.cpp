@@ -52,14 +52,12 @@ public:
         RequireFitName(credentials.name);
         if (credentials.secret.size() > kMaxPasswordBytes)
             throw LoginRefused("a password has at most 1,024 bytes", Reason::BadRequest);
-        std::string login = std::string("password:").append(credentials.name);
-        std::ranges::transform(login, login.begin(), [](char letter) {
-            return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
-        });
+        const std::string login = PasswordLoginOf(credentials.name);
         const std::string address = credentials.peer.Subscriber().Host();
         failuresOfAddress_.Require(address, "too many failed logins from your address; wait a minute");
-        return credentials.method == "register" ? Register(credentials, login, address)
-                                                : LogIn(credentials, login, address);
+        return credentials.method == "register"
+                   ? Register(credentials, login, address)
+                   : LogIn(credentials, login, address, "the name or the password is wrong");
     }
 
 private:
@@ -71,11 +69,12 @@ private:
         const Account wanted{0, login, credentials.name, HashPassword(credentials.secret)};
         if (saves_.WithStore([&](Store& store) { return store.CreateAccount(wanted); }))
             return {login, credentials.name};
-        failuresOfAddress_.Count(address);
-        throw LoginRefused("that name is taken");
+        // It may be theirs, from a registration whose answer they never had.
+        return LogIn(credentials, login, address, "that name is taken");
     }
 
-    Identity LogIn(const Credentials& credentials, const std::string& login, const std::string& address) {
+    Identity LogIn(const Credentials& credentials, const std::string& login, const std::string& address,
+                   const char* refusal) {
         failuresOfAccount_.Require(login, "too many failed logins to this account; wait a minute");
         const std::optional<Account> account = saves_.WithStore([&](Store& store) { return store.FindAccount(login); });
         // An unknown name takes as long as a known one.
@@ -83,7 +82,7 @@ private:
         if (account && IsPasswordOf(credentials.secret, account->passwordHash)) return {login, account->name};
         failuresOfAccount_.Count(login);
         failuresOfAddress_.Count(address);
-        throw LoginRefused("the name or the password is wrong");
+        throw LoginRefused(refusal);
     }
 
     SaveQueue& saves_;
@@ -93,6 +92,14 @@ private:
 };
 
 }  // namespace
+
+std::string PasswordLoginOf(std::string_view name) {
+    std::string login = std::string("password:").append(name);
+    std::ranges::transform(login, login.begin(), [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
+    });
+    return login;
+}
 
 std::shared_ptr<Authenticator> MakePasswordAuthenticator(const Clock& clock, SaveQueue& saves) {
     return std::make_shared<PasswordAuthenticator>(clock, saves);

@@ -15,10 +15,13 @@ public:
     void Flush() override { session_->Flush(); }
     std::size_t QueuedBytes() const override { return session_->QueuedBytes(); }
     void Close(Reason reason, std::string_view text) override { session_->Dismiss(reason, text); }
+    void NoteAnswer() { hasAnswered.store(player != 0, std::memory_order_relaxed); }
     GameSession& GetSession() const { return *session_; }
 
     // The lobby sets it with the welcome.
     std::atomic<PlayerId> player = 0;
+    // A ping or an input has followed the welcome, so the client has its new token.
+    std::atomic<bool> hasAnswered = false;
     // While a leave waits with no join behind it, another would change nothing.
     std::atomic<bool> endsWithLeave = false;
 

@@ -193,6 +193,8 @@ TEST_F(Accounts, ADroppedPlayerStaysAndResumesOnceWithAFreshSnapshot) {
     EXPECT_EQ(back.Id(), dropped.Id());
     EXPECT_EQ(back.Position().x, 25);
     EXPECT_EQ(back.GetWorld().Things().size(), 2U);
+    back.Walk(0, 0);
+    Tick();
     EXPECT_THAT(Connect({"resume", {}, dropped.ResumeToken()}).Heard(), ElementsAre(HasSubstr("nothing to resume")));
 
     back.Disconnect(CloseReason::Requested);
@@ -212,6 +214,26 @@ TEST_F(Accounts, AnOldConnectionThatEndsAfterAResumeDoesNotTakeThePlayerAlong) {
     Tick();
     EXPECT_EQ(server->Sessions().Count(), 1U);
     EXPECT_EQ(fresh.Position().x, 25);
+}
+
+TEST_F(Accounts, AWelcomeThatWasLostDoesNotCostThePlayer) {
+    Peer& dropped = Enter();
+    dropped.Disconnect(CloseReason::Requested);
+    Connect({"resume", {}, dropped.ResumeToken()}).Disconnect(CloseReason::Requested);
+    Settle();
+    EXPECT_EQ(Connect({"resume", {}, dropped.ResumeToken()}).Id(), dropped.Id());
+}
+
+TEST_F(Accounts, OneWhoComesBackAfterANewerLoginIsToldOfIt) {
+    Peer& dropped = Play("Mina");
+    dropped.Disconnect(CloseReason::Requested);
+    Play("Mina");
+    EXPECT_THAT(Connect({"resume", {}, dropped.ResumeToken()}).Heard(), ElementsAre(HasSubstr("elsewhere")));
+}
+
+TEST_F(Accounts, RegisteringAgainWithTheSamePasswordLogsIn) {
+    const PlayerId first = Connect({"register", "Mina", "correct horse"}).Id();
+    EXPECT_EQ(Connect({"register", "Mina", "correct horse"}).Id(), first);
 }
 
 TEST_F(Accounts, AKickedPlayerCannotResume) {

@@ -17,6 +17,15 @@ def test_a_second_run_touches_nothing_and_another_folder_gets_the_same_bytes(pro
     assert Path("other/Handler.h").read_bytes() == Path("gen/Handler.h").read_bytes()
 
 
+def test_typescript_has_the_same_ids_and_encodes_only_what_is_sent(project):
+    project.declare("C_BUY", "S_BOUGHT")
+    project.generate("--lang=ts")
+    ids, _, encoders = Path("Handler.ts").read_text().partition("export const encode")
+    assert re.findall(r"(\w+): (\d+),", ids) == [("C_BUY", "1000"), ("S_BOUGHT", "1001")]
+    assert re.findall(r"case PacketId\.(\w+)", ids) == ["C_BUY"]
+    assert re.findall(r"PacketId\.(\w+)", encoders) == ["S_BOUGHT"]
+
+
 def test_a_new_field_leaves_the_handler_header_alone(project):
     project.generate()
     before = project.snapshot()[Path("Handler.h")]

@@ -125,7 +125,6 @@ def test_a_faulty_file_is_named_and_leaves_the_outputs_alone(project, line, comp
         ("--messages=Other.proto", "reads only Shop.proto"),
         ("--stubs=Shop.proto", "two roles"),
         ("--output=shop", "is also the package"),
-        ("--lang=ts", "there is no template handler.ts.j2"),
     ],
 )
 def test_a_bad_flag_names_its_cause(project, flag, complaint):

@@ -1,0 +1,79 @@
+#include "GameServer/Host/Detail/WebSite.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "GameServer/Host/Detail/SidePort.h"
+#include "ServerCore/Base/Files.h"
+
+namespace tickroom::detail {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> kContentTypes[] = {{".html", "text/html; charset=utf-8"},
+                                                                           {".js", "text/javascript; charset=utf-8"},
+                                                                           {".css", "text/css; charset=utf-8"},
+                                                                           {".json", "application/json"},
+                                                                           {".png", "image/png"},
+                                                                           {".jpg", "image/jpeg"},
+                                                                           {".svg", "image/svg+xml"},
+                                                                           {".wasm", "application/wasm"},
+                                                                           {".ogg", "audio/ogg"},
+                                                                           {".mp3", "audio/mpeg"},
+                                                                           {".wav", "audio/wav"}};
+
+std::string ContentTypeOf(std::string_view name) {
+    const auto* found =
+        std::ranges::find_if(kContentTypes, [&](const auto& type) { return name.ends_with(type.first); });
+    return std::string(found == std::end(kContentTypes) ? "application/octet-stream" : found->second);
+}
+
+}  // namespace
+
+WebSite::WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback)
+    : isOnLoopback_(isOnLoopback) {
+    std::string list(allowedOrigins);
+    std::ranges::replace(list, ',', ' ');
+    std::istringstream words(list);
+    for (std::string origin; words >> origin;) {
+        if (origin.ends_with('/')) origin.pop_back();
+        if (origin != "*" && origin.find("://") == std::string::npos)
+            throw Error(fmt::format("the allowed origin '{}' needs a scheme, such as https://", origin));
+        origins_.push_back(origin);
+    }
+
+    if (!std::filesystem::is_directory(folder)) return;
+    std::size_t totalBytes = 0;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::recursive_directory_iterator(folder)) {
+        const std::u8string relative = entry.path().lexically_relative(folder).generic_u8string();
+        const std::string path = std::string("/").append(relative.begin(), relative.end());
+        if (entry.is_symlink() || !entry.is_regular_file() || path.find("/.") != std::string::npos) continue;
+        files_[path] = {200,
+                        ReadWholeFile(PathToUtf8(entry.path()), kMaxBytes - totalBytes),
+                        ContentTypeOf(path),
+                        {{"Cache-Control", "no-cache"}}};
+        totalBytes += files_[path].body.size();
+    }
+}
+
+std::optional<HttpResponse> WebSite::Answer(const HttpRequest& request) const {
+    if (request.asksForWebSocket) {
+        if (IsAllowed(request)) return std::nullopt;
+        return HttpResponse{403, "that origin may not connect; see the setting allowed_origins\n"};
+    }
+    if (request.method != "GET" && request.method != "HEAD") return HttpResponse{405, "use GET\n"};
+    const auto found = files_.find(request.path.ends_with('/') ? request.path + "index.html" : request.path);
+    if (found != files_.end()) return found->second;
+    return HttpResponse{404, fmt::format("{}\n", HasPage() ? "there is no such file" : kHowToGetThePage)};
+}
+
+// Only browsers send an origin. On loopback, a name that is not loopback's has been pointed here by someone else.
+bool WebSite::IsAllowed(const HttpRequest& request) const {
+    const std::string_view origin = request.Header("origin");
+    const std::string_view host = request.Header("host");
+    if (origin.empty() ||
+        std::ranges::any_of(origins_, [&](const std::string& it) { return it == origin || it == "*"; }))
+        return true;
+    return origin.ends_with(fmt::format("://{}", host)) && (!isOnLoopback_ || IsLoopbackHost(host));
+}
+
+}  // namespace tickroom::detail

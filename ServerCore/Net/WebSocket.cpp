@@ -1,0 +1,200 @@
+#include "ServerCore/Net/WebSocket.h"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using boost::system::error_code;
+
+// What Beast takes for a socket: it reads what the filter is given, and writes to the filter's wire. Its member
+// functions have the names that Asio looks for.
+// NOLINTBEGIN(readability-identifier-naming)
+class MemoryStream {
+public:
+    using executor_type = asio::io_context::executor_type;
+
+    explicit MemoryStream(asio::io_context& context) : executor_(context.get_executor()) {}
+    executor_type get_executor() const { return executor_; }
+
+    template <typename Buffers>
+    std::size_t write_some(const Buffers& buffers, error_code& error) {
+        error = {};
+        const std::size_t had = output->size();
+        output->resize(had + asio::buffer_size(buffers));
+        return asio::buffer_copy(asio::buffer(output->data() + had, output->size() - had), buffers);
+    }
+    template <typename Buffers, typename Handler>
+    void async_write_some(const Buffers& buffers, Handler handler) {
+        error_code none;
+        asio::post(executor_, beast::bind_front_handler(std::move(handler), none, write_some(buffers, none)));
+    }
+
+    template <typename Buffers>
+    std::size_t read_some(const Buffers& buffers, error_code& /*error*/) {
+        const std::size_t count = asio::buffer_copy(buffers, asio::buffer(input.data(), input.size()));
+        input = input.subspan(count);
+        return count;
+    }
+    template <typename Buffers, typename Handler>
+    void async_read_some(const Buffers& buffers, Handler handler) {
+        finishRead = [this, buffers, held = std::make_shared<Handler>(std::move(handler))] {
+            error_code none;
+            (*held)(none, read_some(buffers, none));
+        };
+    }
+
+    // Asio's concepts ask for these two, and nothing calls them.
+    template <typename Buffers>
+    std::size_t write_some(const Buffers& buffers);
+    template <typename Buffers>
+    std::size_t read_some(const Buffers& buffers);
+
+    ConstBytes input;
+    ByteList* output = nullptr;
+    std::function<void()> finishRead;
+
+private:
+    executor_type executor_;
+};
+
+// The connection closes the socket itself.
+template <typename Handler>
+void async_teardown(beast::role_type /*role*/, MemoryStream& stream, Handler&& handler) {
+    asio::post(stream.get_executor(), beast::bind_front_handler(std::forward<Handler>(handler), error_code()));
+}
+void beast_close_socket(MemoryStream& /*stream*/) {}
+// NOLINTEND(readability-identifier-naming)
+
+// Beast's operations need one, which costs descriptors, so an I/O thread's filters share it. Each call of a filter runs
+// it dry, and nothing else does.
+asio::io_context& ThisThreadsContext() {
+    thread_local asio::io_context context(1);
+    return context;
+}
+
+class WebSocketFilter final : public StreamFilter {
+public:
+    explicit WebSocketFilter(HttpHandler handler) : handler_(std::move(handler)) {}
+
+    void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
+        if (hasEnded_) return;
+        if (socket_) {
+            Read(bytes, plain, wire);
+            return;
+        }
+        std::optional<HttpRequest> request;
+        try {
+            request = parser_->Feed(bytes);
+        } catch (const Error& error) {
+            Append(wire, AsBytes(HttpResponse{400, error.what()}.ToText()));
+            throw;
+        }
+        if (!request) return;
+        const std::unique_ptr<HttpRequestParser> parser = std::move(parser_);
+        hasEnded_ = true;
+        if (const std::optional<HttpResponse> response = handler_(*request)) {
+            Append(wire, AsBytes(response->ToText(request->method != "HEAD")));
+            return;
+        }
+        Accept(*request, wire);
+        Read(parser->Rest(), plain, wire);
+    }
+
+    bool HasEnded() const override { return hasEnded_; }
+    bool CanEncode() const override { return socket_ && socket_->is_open(); }
+
+    void Encode(ConstBytes plain, ByteList& wire) override {
+        socket_->next_layer().output = &wire;
+        socket_->write(asio::buffer(plain.data(), plain.size()));
+    }
+
+    void Finish(ByteList& wire) override {
+        if (!CanEncode()) return;
+        socket_->next_layer().output = &wire;
+        socket_->async_close(closeCode_, [](error_code) {});
+        RunDry();
+    }
+
+    ~WebSocketFilter() override {
+        // Beast's timer may leave a cancelled wait behind.
+        if (socket_) socket_->next_layer().finishRead = nullptr;
+        socket_.reset();
+        RunDry();
+    }
+
+private:
+    static void RunDry() {
+        ThisThreadsContext().restart();
+        ThisThreadsContext().poll();
+    }
+
+    void Accept(const HttpRequest& request, ByteList& wire) {
+        beast::http::request<beast::http::empty_body> upgrade(beast::http::verb::get, "/", 11);
+        for (const auto& [name, value] : request.headers) upgrade.set(name, value);
+        socket_.emplace(ThisThreadsContext());
+        socket_->next_layer().output = &wire;
+        socket_->binary(true);
+        socket_->auto_fragment(false);
+        socket_->read_message_max(kMaxWebSocketMessageBytes);
+        error_code error;
+        socket_->accept(upgrade, error);
+        if (error) throw Error(error.message());
+        hasEnded_ = false;
+        AwaitMessage();
+    }
+
+    void AwaitMessage() {
+        socket_->async_read_some(asio::buffer(piece_), [this](error_code error, std::size_t sizeBytes) {
+            if (error) {
+                hasEnded_ = true;
+                if (error != beast::websocket::error::closed) fault_ = error.message();
+            } else if (socket_->got_text()) {
+                closeCode_ = beast::websocket::close_code::unknown_data;
+                fault_ = "a text message";
+            } else if (plain_) {
+                Append(*plain_, ConstBytes(piece_).first(sizeBytes));
+                AwaitMessage();
+            }
+        });
+    }
+
+    void Read(ConstBytes bytes, ByteList& plain, ByteList& wire) {
+        MemoryStream& stream = socket_->next_layer();
+        stream.input = bytes;
+        stream.output = &wire;
+        plain_ = &plain;
+        for (RunDry(); !stream.input.empty() && stream.finishRead && socket_->is_open(); RunDry())
+            std::exchange(stream.finishRead, nullptr)();
+        stream.input = {};
+        plain_ = nullptr;
+        if (fault_.empty() && !hasEnded_ && !socket_->is_open()) fault_ = "a bad or oversized message";
+        if (!fault_.empty()) throw Error(std::string("WebSocket: ").append(fault_));
+    }
+
+    const HttpHandler handler_;
+    std::unique_ptr<HttpRequestParser> parser_ = std::make_unique<HttpRequestParser>();
+    std::optional<beast::websocket::stream<MemoryStream, false>> socket_;
+    std::array<std::byte, 1024> piece_{};
+    ByteList* plain_ = nullptr;
+    beast::websocket::close_code closeCode_ = beast::websocket::close_code::normal;
+    std::string fault_;
+    bool hasEnded_ = false;
+};
+
+}  // namespace
+
+FilterFactory MakeWebSocketServer(HttpHandler handler) {
+    return [shared = std::make_shared<HttpHandler>(std::move(handler))] {
+        return std::make_unique<WebSocketFilter>([shared](const HttpRequest& request) { return (*shared)(request); });
+    };
+}
+
+}  // namespace tickroom

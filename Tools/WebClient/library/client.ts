@@ -1,0 +1,261 @@
+import { Connection, type ConnectionOptions } from "./connection.js";
+import { dispatch, encode, type EngineHandler } from "./generated/EngineHandler.js";
+import {
+    ChatScope,
+    type C_JOIN_Mode,
+    type Reason,
+    type Room,
+    type S_CHAT,
+    type S_SNAPSHOT,
+    type Wall,
+} from "./generated/Tickroom_pb.js";
+import { Interpolator, type Placement } from "./interpolator.js";
+import { Predictor } from "./predictor.js";
+import { cutToOne, ZERO, type Vec2 } from "./vec2.js";
+import { World, type Fields, type Thing } from "./world.js";
+
+export interface ClientOptions extends ConnectionOptions {
+    /** How far others are shown behind the newest snapshot. 2 by default. */
+    interpolationTicks?: number;
+    /** A thing that moves further than this at once is shown to jump. 400 by default. */
+    snapDistance?: number;
+}
+
+export interface RoomRequest {
+    type?: string;
+    options?: Record<string, string>;
+    mode?: C_JOIN_Mode;
+    roomId?: string;
+    isPrivate?: boolean;
+    reserveFor?: bigint[];
+}
+
+export interface ClientCallbacks {
+    /** Also after each resume. */
+    welcome?(): void;
+    /** Once for each attempt. Then comes `welcome` or `disconnected`. */
+    reconnecting?(why: string): void;
+    disconnected?(reason: Reason, text: string): void;
+    /** Also when the server has moved the player. */
+    joined?(room: Room): void;
+    leftRoom?(text: string): void;
+    /** For chat, and for what the server began. A request of your own rejects its promise. */
+    refused?(reason: Reason, text: string): void;
+    thingEntered?(thing: Thing): void;
+    thingLeft?(thing: Thing): void;
+    snapshot?(): void;
+    event?(name: string, fields: Fields): void;
+    chat?(line: S_CHAT): void;
+    /** A packet of the game's own: hand it to a generated `dispatch`. */
+    packet?(id: number, body: Uint8Array): void;
+}
+
+const FIRST_ENGINE_ID = 60_000;
+// After a longer frame the rest are not sent: the server would not apply them.
+const MAX_INPUTS_AT_ONCE = 8;
+
+/** A game's connection to a server. It connects as it is made; call `update` in each frame. */
+export class Client {
+    readonly world = new World();
+    playerId = 0n;
+    name = "";
+    room?: Room;
+    tickMs = 50;
+    viewRadius = 0;
+    roundTripMs = 0;
+    serverTickCostMs = 0;
+
+    private readonly connection: Connection;
+    private interpolator = new Interpolator(50, 0, 0);
+    private predictor = new Predictor(50, 0);
+    private readonly requests = new Map<
+        number,
+        { resolve(rooms: Room[]): void; reject(error: Error): void; rooms: Room[] }
+    >();
+    private incomingWalls: Wall[] = [];
+    private lastRequest = 0;
+    private lastInput = 0;
+    private nextInputAtMs = 0;
+    private steering = { move: ZERO, aim: 0, buttons: 0 };
+    private tappedButtons = 0;
+
+    constructor(
+        private readonly options: ClientOptions,
+        readonly callbacks: ClientCallbacks = {},
+    ) {
+        const handler = this.makeHandler();
+        this.connection = new Connection(options, {
+            packet: (id, body) =>
+                id < FIRST_ENGINE_ID ? this.callbacks.packet?.(id, body) : dispatch(handler, id, body),
+            lost: (willRetry, reason, text) => {
+                this.forget(text);
+                if (willRetry) this.callbacks.reconnecting?.(text);
+                else this.callbacks.disconnected?.(reason, text);
+            },
+        });
+    }
+
+    get walls(): readonly Wall[] {
+        return this.predictor.walls;
+    }
+
+    get bytesReceived(): number {
+        return this.connection.bytesReceived;
+    }
+
+    /** How far the last snapshot was from what had been predicted. */
+    get lastCorrection(): number {
+        return this.predictor.lastCorrection;
+    }
+
+    disconnect(): void {
+        this.connection.quit();
+        this.forget("disconnected");
+    }
+
+    /** These two reject with an Error whose `cause` is the Reason, if the server gave one. */
+    listRooms(type = "", filter: Record<string, string> = {}): Promise<Room[]> {
+        return this.ask((request) => encode.C_LIST_ROOMS({ request, type, filter }));
+    }
+
+    async join(wanted: RoomRequest): Promise<Room> {
+        return (await this.ask((request) => encode.C_JOIN({ ...wanted, request })))[0] as Room;
+    }
+
+    leave(): void {
+        this.connection.send(encode.C_LEAVE());
+    }
+
+    say(text: string, scope = ChatScope.CHAT_ROOM, to = ""): void {
+        this.connection.send(encode.C_CHAT({ text, scope, to }));
+    }
+
+    /** A frame from a generated `encode`. */
+    sendPacket(frame: Uint8Array): void {
+        this.connection.send(frame);
+    }
+
+    /** What the player is doing, from now on. A button that is down for less than a tick is still sent. */
+    steer(move: Vec2, aimDegrees: number, buttons = 0): void {
+        const { x, y } = cutToOne(move);
+        this.steering = {
+            move: { x: Math.round(x * 1000) || 0, y: Math.round(y * 1000) || 0 },
+            aim: ((aimDegrees % 360) + 360) % 360 || 0,
+            buttons: buttons >>> 0,
+        };
+        this.tappedButtons |= buttons;
+    }
+
+    /** Sends the inputs that are due, and moves the picture on. */
+    update(nowMs = performance.now()): void {
+        if (this.world.tick === 0) return;
+        this.interpolator.advance(nowMs);
+        this.nextInputAtMs = Math.max(this.nextInputAtMs, nowMs - this.tickMs * (MAX_INPUTS_AT_ONCE - 1));
+        for (; this.nextInputAtMs <= nowMs; this.nextInputAtMs += this.tickMs) this.sendInput();
+        this.predictor.advance(nowMs, 1 - (this.nextInputAtMs - nowMs) / this.tickMs);
+    }
+
+    /** Predicted for the player's own character, and interpolated for the rest. */
+    placementOf(thing: Thing): Placement {
+        const isOwn = thing.id === this.world.own.thing && this.predictor.isSteering;
+        return isOwn ? { ...this.predictor.shown, rotation: this.steering.aim } : this.interpolator.placementOf(thing);
+    }
+
+    private sendInput(): void {
+        const { move, aim, buttons } = this.steering;
+        const shown = this.interpolator.shownTick;
+        this.connection.send(
+            encode.C_INPUT({
+                sequence: ++this.lastInput,
+                moveX: move.x,
+                moveY: move.y,
+                aim: Math.round(aim * 100),
+                buttons: (buttons | this.tappedButtons) >>> 0,
+                viewTick: Math.floor(shown),
+                viewFraction: Math.floor((shown % 1) * 256),
+            }),
+        );
+        this.tappedButtons = 0;
+        this.predictor.step(this.lastInput, move);
+    }
+
+    private ask(makeFrame: (request: number) => Uint8Array): Promise<Room[]> {
+        return new Promise((resolve, reject) => {
+            this.connection.send(makeFrame(++this.lastRequest));
+            this.requests.set(this.lastRequest, { resolve, reject, rooms: [] });
+        });
+    }
+
+    private answer(request: number, rooms: Room[], hasMore = false): void {
+        const open = this.requests.get(request);
+        open?.rooms.push(...rooms);
+        if (!hasMore && this.requests.delete(request)) open?.resolve(open.rooms);
+    }
+
+    private forget(why: string): void {
+        this.changeRoom(undefined);
+        this.lastInput = 0;
+        for (const open of this.requests.values()) open.reject(new Error(why));
+        this.requests.clear();
+    }
+
+    private changeRoom(room: Room | undefined): void {
+        const snapDistance = this.options.snapDistance ?? 400;
+        for (const thing of this.world.clear()) this.callbacks.thingLeft?.(thing);
+        this.room = room;
+        this.incomingWalls = [];
+        this.interpolator = new Interpolator(this.tickMs, this.options.interpolationTicks ?? 2, snapDistance);
+        this.predictor = new Predictor(this.tickMs, snapDistance);
+    }
+
+    private takeSnapshot(snapshot: S_SNAPSHOT): void {
+        if (this.world.tick === 0) this.nextInputAtMs = performance.now();
+        const { entered, left } = this.world.apply(snapshot);
+        this.interpolator.add(this.world, performance.now());
+        this.predictor.reconcile(this.world.own, this.world.lastInput);
+        for (const thing of left) this.callbacks.thingLeft?.(thing);
+        for (const thing of entered) this.callbacks.thingEntered?.(thing);
+        this.callbacks.snapshot?.();
+    }
+
+    private makeHandler(): EngineHandler {
+        return {
+            S_SCHEMA: (schema) => (this.world.schema = schema),
+            S_WELCOME: (welcome) => {
+                ({ playerId: this.playerId, name: this.name } = welcome);
+                this.connection.welcome(welcome.resumeToken);
+                this.callbacks.welcome?.();
+            },
+            S_GOODBYE: ({ reason, text }) => this.connection.lose(reason, text),
+            S_PONG: ({ clientTimeUs, tickCostUs }) => {
+                const trip = performance.now() - Number(clientTimeUs) / 1000;
+                this.roundTripMs += (trip - this.roundTripMs) / (this.roundTripMs === 0 ? 1 : 4);
+                this.serverTickCostMs = tickCostUs / 1000;
+            },
+            S_ROOM_LIST: ({ request, rooms, more }) => this.answer(request, rooms, more),
+            S_JOINED: ({ request, room, tickPeriodNs, viewRadius }) => {
+                if (!room || tickPeriodNs < 100_000n) throw new Error("the server sent a bad room");
+                this.tickMs = Number(tickPeriodNs) / 1e6;
+                this.viewRadius = viewRadius;
+                this.changeRoom(room);
+                this.answer(request, [room]);
+                this.callbacks.joined?.(room);
+            },
+            S_REFUSED: ({ request, reason, text }) => {
+                this.requests.get(request)?.reject(new Error(text, { cause: reason }));
+                if (!this.requests.delete(request)) this.callbacks.refused?.(reason, text);
+            },
+            S_LEFT: ({ text }) => {
+                this.changeRoom(undefined);
+                this.callbacks.leftRoom?.(text);
+            },
+            S_WALLS: ({ walls, skin, more }) => {
+                this.incomingWalls.push(...walls);
+                if (!more) Object.assign(this.predictor, { walls: this.incomingWalls.splice(0), skin });
+            },
+            S_SNAPSHOT: (snapshot) => this.takeSnapshot(snapshot),
+            S_EVENT: (event) => this.callbacks.event?.(...this.world.readEvent(event)),
+            S_CHAT: (line) => this.callbacks.chat?.(line),
+        };
+    }
+}

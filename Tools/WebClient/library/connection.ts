@@ -1,0 +1,172 @@
+import { encode } from "./generated/EngineHandler.js";
+import { Reason } from "./generated/Tickroom_pb.js";
+
+/** The part of a browser's WebSocket that is needed. The package ws has it too. */
+export type Socket = Pick<WebSocket, "binaryType" | "onopen" | "onmessage" | "onclose" | "onerror" | "send" | "close">;
+
+export interface Login {
+    /** Empty for a guest; "register" or "password", with a password as the secret; "token"; or the game's own. */
+    method?: string;
+    name?: string;
+    secret?: string;
+}
+
+export interface ConnectionOptions {
+    url: string;
+    login?: Login;
+    gameVersion?: string;
+    /** For how long it tries to come back after a drop or a restart of the server. 60,000 by default. */
+    resumeTimeoutMs?: number;
+    /** For Node: (url) => new WebSocket(url), from the package ws. */
+    openSocket?: (url: string) => Socket;
+}
+
+interface Listener {
+    packet(id: number, body: Uint8Array): void;
+    lost(willRetry: boolean, reason: Reason, text: string): void;
+}
+
+const PROTOCOL_VERSION = 1;
+const PING_PERIOD_MS = 1000;
+const SILENT_PINGS = 15;
+const FIRST_BACKOFF_MS = 100;
+const LONGEST_BACKOFF_MS = 2000;
+const MAX_WAITING = 256;
+
+/** Cuts a stream into frames. */
+export class FrameReader {
+    private unread = new Uint8Array();
+
+    *feed(bytes: Uint8Array): Generator<[id: number, body: Uint8Array]> {
+        const joined = new Uint8Array(this.unread.length + bytes.length);
+        joined.set(this.unread);
+        joined.set(bytes, this.unread.length);
+        for (this.unread = joined; this.unread.length >= 4;) {
+            const header = new DataView(joined.buffer, this.unread.byteOffset);
+            const size = header.getUint16(0, true);
+            if (size < 4) throw new Error(`the server sent a frame of size ${size}`);
+            if (size > this.unread.length) return;
+            const body = this.unread.subarray(4, size);
+            this.unread = this.unread.subarray(size);
+            yield [header.getUint16(2, true), body];
+        }
+    }
+}
+
+/** Keeps a player logged in, over as many sockets as that takes. */
+export class Connection {
+    bytesReceived = 0;
+    private socket?: Socket;
+    private login: Login;
+    private isWelcomed = false;
+    private hasBeenWelcomed = false;
+    private resumeToken = "";
+    private waiting: Uint8Array[] = [];
+    private droppedAtMs?: number;
+    private backoffMs = FIRST_BACKOFF_MS;
+    private silentPings = 0;
+    private retry?: ReturnType<typeof setTimeout>;
+    private readonly pinger = setInterval(() => this.ping(), PING_PERIOD_MS);
+
+    constructor(
+        private readonly options: ConnectionOptions,
+        private readonly listener: Listener,
+    ) {
+        this.login = options.login ?? {};
+        this.retry = setTimeout(() => this.dial());
+    }
+
+    /** Before a welcome it waits. */
+    send(frame: Uint8Array): void {
+        if (this.isWelcomed) this.socket?.send(frame);
+        else if (this.waiting.length < MAX_WAITING) this.waiting.push(frame);
+    }
+
+    welcome(resumeToken: string): void {
+        this.isWelcomed = this.hasBeenWelcomed = true;
+        this.resumeToken = resumeToken;
+        this.droppedAtMs = undefined;
+        this.backoffMs = FIRST_BACKOFF_MS;
+        if (this.login.method === "register") this.login = { ...this.login, method: "password" };
+        for (const frame of this.waiting.splice(0)) this.send(frame);
+        this.ping();
+    }
+
+    quit(): void {
+        if (this.isWelcomed) this.send(encode.C_QUIT());
+        this.hangUp();
+        clearTimeout(this.retry);
+        clearInterval(this.pinger);
+    }
+
+    lose(reason: Reason, text: string): void {
+        this.hangUp();
+        const willRetry = this.shouldRetry(reason);
+        if (willRetry) {
+            this.retry = setTimeout(() => this.dial(), this.backoffMs * (0.5 + Math.random() / 2));
+            this.backoffMs = Math.min(2 * this.backoffMs, LONGEST_BACKOFF_MS);
+        } else {
+            this.quit();
+        }
+        this.listener.lost(willRetry, reason, text);
+    }
+
+    private shouldRetry(reason: Reason): boolean {
+        this.droppedAtMs ??= performance.now();
+        if (!this.hasBeenWelcomed || performance.now() - this.droppedAtMs >= (this.options.resumeTimeoutMs ?? 60_000))
+            return false;
+        if ([Reason.CONNECTION_LOST, Reason.SHUTDOWN, Reason.BUSY].includes(reason)) return true;
+        // An account can come back without its token; a guest would be somebody else.
+        const mayLogIn =
+            reason === Reason.DENIED && this.resumeToken !== "" && (this.login.method || "guest") !== "guest";
+        this.resumeToken = "";
+        return mayLogIn;
+    }
+
+    private dial(): void {
+        let socket: Socket;
+        try {
+            socket = this.options.openSocket?.(this.options.url) ?? new WebSocket(this.options.url);
+        } catch (error) {
+            this.lose(Reason.BAD_REQUEST, String(error));
+            return;
+        }
+        const frames = new FrameReader();
+        const login = this.resumeToken ? { method: "resume", secret: this.resumeToken } : this.login;
+        this.socket = socket;
+        this.silentPings = 0;
+        socket.binaryType = "arraybuffer";
+        socket.onopen = () =>
+            socket.send(
+                encode.C_HELLO({ protocolVersion: PROTOCOL_VERSION, gameVersion: this.options.gameVersion, ...login }),
+            );
+        socket.onerror = () => undefined;
+        socket.onclose = () => this.lose(Reason.CONNECTION_LOST, "the connection was lost");
+        socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+            this.bytesReceived += data.byteLength;
+            this.silentPings = 0;
+            try {
+                for (const [id, body] of frames.feed(new Uint8Array(data))) {
+                    if (this.socket === socket) this.listener.packet(id, body);
+                }
+            } catch (error) {
+                this.lose(Reason.UNKNOWN, String(error));
+            }
+        };
+    }
+
+    private hangUp(): void {
+        if (this.socket) this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+        this.socket?.close();
+        this.socket = undefined;
+        this.isWelcomed = false;
+    }
+
+    // It counts pings and not time, since a hidden tab's timers are slowed.
+    private ping(): void {
+        if (this.socket && ++this.silentPings > SILENT_PINGS)
+            this.lose(Reason.CONNECTION_LOST, "the server has stopped answering");
+        else if (this.isWelcomed)
+            this.send(encode.C_PING({ clientTimeUs: BigInt(Math.round(performance.now() * 1000)) }));
+    }
+}

@@ -1,0 +1,64 @@
+import { length, lerp, subtract, type Vec2 } from "./vec2.js";
+import type { Thing, World } from "./world.js";
+
+export interface Placement extends Vec2 {
+    /** In degrees, from x toward y. */
+    readonly rotation: number;
+}
+
+const SAMPLES = 16;
+// Beyond this the clock jumps; within it, it drifts by a share for each snapshot.
+const MAX_CLOCK_ERROR_MS = 500;
+const CLOCK_DRIFT = 0.05;
+
+const latest = (thing: Thing): Placement => ({
+    x: thing.number("Object", "x"),
+    y: thing.number("Object", "y"),
+    rotation: thing.number("Object", "rotation"),
+});
+
+/** Shows the things of one room a little in the past, between two snapshots. */
+export class Interpolator {
+    shownTick = 0;
+    private readonly tracks = new WeakMap<Thing, (Placement & { tick: number })[]>();
+    private newestTick = 0;
+    private leadTicks = 0;
+
+    constructor(
+        private readonly tickMs: number,
+        private readonly delayTicks: number,
+        private readonly snapDistance: number,
+    ) {}
+
+    add(world: World, nowMs: number): void {
+        const error = world.tick - nowMs / this.tickMs - this.leadTicks;
+        this.leadTicks +=
+            this.newestTick === 0 || Math.abs(error) * this.tickMs > MAX_CLOCK_ERROR_MS ? error : error * CLOCK_DRIFT;
+        this.newestTick = world.tick;
+        for (const thing of world.things.values()) {
+            this.tracks.set(thing, [
+                ...(this.tracks.get(thing) ?? []).slice(1 - SAMPLES),
+                { ...latest(thing), tick: world.tick },
+            ]);
+        }
+    }
+
+    advance(nowMs: number): void {
+        this.shownTick = Math.min(
+            Math.max(nowMs / this.tickMs + this.leadTicks - this.delayTicks, this.shownTick),
+            this.newestTick,
+        );
+    }
+
+    placementOf(thing: Thing): Placement {
+        const track = this.tracks.get(thing) ?? [];
+        const next = track.findIndex(({ tick }) => tick > this.shownTick);
+        const [from, to] = [track[next - 1], track[next]];
+        if (!from || !to) return to ?? latest(thing);
+        const ticks = to.tick - from.tick;
+        if (length(subtract(to, from)) > this.snapDistance * ticks) return from;
+        const share = (this.shownTick - from.tick) / ticks;
+        const turn = ((to.rotation - from.rotation + 540) % 360) - 180;
+        return { ...lerp(from, to, share), rotation: from.rotation + turn * share };
+    }
+}

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import WebSocket from "ws";
+import { JoinMode, Reason } from "../dist/index.js";
+import { connect, startServer, waitFor } from "./support.js";
+
+test("it lists rooms, is refused with a reason, and resumes after a drop", async (t) => {
+    let socket;
+    let welcomes = 0;
+    const openSocket = (url) => (socket = new WebSocket(url));
+    const client = connect(t, await startServer(t), { openSocket }, { welcome: () => ++welcomes });
+    const room = await client.join({ type: "town" });
+    assert.deepEqual(
+        (await client.listRooms()).map(({ id }) => id),
+        [room.id],
+    );
+    await assert.rejects(client.join({ mode: JoinMode.BY_ID, roomId: "none" }), { cause: Reason.NOT_FOUND });
+    const { playerId } = client;
+    socket.terminate();
+    await waitFor(() => welcomes === 2 && client.world.tick > 0, "the resume");
+    assert.deepEqual([client.playerId, client.room.id], [playerId, room.id]);
+});
+
+// The clock moves on by one frame at a time, so a busy machine does not show as a jerk.
+test("its own character moves at once and evenly at 150 ms of delay", async (t) => {
+    const FRAME_MS = 10;
+    const server = await startServer(t);
+    let now = 0;
+    t.mock.method(performance, "now", () => now);
+    const delayed = [];
+    const openSocket = (url) => {
+        const real = new WebSocket(url);
+        const late = { send: (bytes) => real.send(bytes), close: () => real.close() };
+        real.binaryType = "arraybuffer";
+        real.onopen = () => late.onopen();
+        real.onerror = () => undefined;
+        real.onmessage = (event) => delayed.push({ at: now + 150, deliver: () => late.onmessage?.(event) });
+        return late;
+    };
+    const client = connect(t, server, { openSocket });
+    const places = [];
+    client.onFrame = () => {
+        const own = client.world.things.get(client.world.own.thing);
+        if (own) places.push(client.placementOf(own).x);
+        if (places.length === 30) client.steer({ x: -1, y: 0 }, 0);
+        for (now += FRAME_MS; delayed[0]?.at <= now;) delayed.shift().deliver();
+    };
+    await client.join({ type: "town" });
+    await waitFor(() => places.length > 190, "the walk");
+
+    const stride = (client.world.own.speed * FRAME_MS) / 1000;
+    const strides = places.slice(40, 190).map((x, index) => places[39 + index] - x);
+    t.diagnostic(`frames moved ${Math.min(...strides)} to ${Math.max(...strides)}, where ${stride} is even`);
+    assert.ok(client.roundTripMs >= 150);
+    assert.ok(places[39] < places[29], "it moves within 100 ms");
+    assert.ok(strides.every((it) => Math.abs(it - stride) < stride / 2));
+});

@@ -1,0 +1,85 @@
+// Starts the built programs on loopback. CTest says where they are, and under which emulator they run.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import WebSocket from "ws";
+import { Client } from "../dist/index.js";
+
+const emulator = (process.env.TICKROOM_EMULATOR ?? "").split(" ").filter(Boolean);
+const isWindows = emulator.length > 0 || process.platform === "win32";
+export const BACKENDS = isWindows ? ["iocp"] : ["uring", "asio"];
+export const folder = mkdtempSync(join(tmpdir(), "tickroom-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+
+function command(program, flags) {
+    const [first, ...rest] = [
+        ...emulator,
+        join(process.env.TICKROOM_BIN, program + (isWindows ? ".exe" : "")),
+        ...flags,
+    ];
+    return [first, rest.map(String)];
+}
+
+export async function waitFor(condition, what) {
+    for (const deadline = Date.now() + 60_000; ; await pause(10)) {
+        const result = await condition();
+        if (result) return result;
+        assert.ok(Date.now() < deadline, `gave up waiting for ${what}`);
+    }
+}
+
+/** It ends with the test. */
+export function start(t, program, ...flags) {
+    const child = spawn(...command(program, flags), { cwd: folder });
+    const running = { child, output: "", exited: once(child, "exit") };
+    for (const stream of [child.stdout, child.stderr])
+        stream.setEncoding("utf8").on("data", (text) => (running.output += text));
+    t.after(() => {
+        child.kill("SIGKILL");
+        for (const stream of [child.stdout, child.stderr]) stream.destroy();
+        assert.doesNotMatch(running.output, /Sanitizer|runtime error/);
+        return running.exited;
+    });
+    return running;
+}
+
+let servers = 0;
+export async function startServer(t, flags = {}) {
+    const all = { port: 0, "http-port": 0, "admin-port": "off", "data-dir": `data-${++servers}`, ...flags };
+    const server = start(t, "GameServer", ...Object.entries(all).flatMap(([key, value]) => [`--${key}`, value]));
+    const find = (pattern) =>
+        waitFor(
+            () => pattern.exec(server.output) ?? assert.equal(server.child.exitCode, null, server.output),
+            "the server",
+        );
+    const [, port] = await find(/listening on 127\.0\.0\.1:(\d+)\s/);
+    const [, url, httpPort] = await find(/play at (https?:\/\/127\.0\.0\.1:(\d+)\/)/);
+    return Object.assign(server, { url, port, flags: { ...all, port, "http-port": httpPort } });
+}
+
+/** The lines that WebPeer prints for this input. */
+export function askNative(mode, input) {
+    writeFileSync(join(folder, mode), input);
+    return execFileSync(...command("WebPeer", [mode, mode]), { cwd: folder, encoding: "utf8", maxBuffer: 1 << 26 })
+        .trimEnd()
+        .split(/\r?\n/);
+}
+
+/** A client that is updated about every 10 ms, and then calls its onFrame. */
+export function connect(t, server, options = {}, callbacks = {}) {
+    const client = new Client({ url: server.url, openSocket: (url) => new WebSocket(url), ...options }, callbacks);
+    const frames = setInterval(() => {
+        const now = performance.now();
+        client.update(now);
+        client.onFrame?.(now);
+    }, 10);
+    t.after(() => {
+        clearInterval(frames);
+        client.disconnect();
+    });
+    return client;
+}
