@@ -8,16 +8,23 @@ namespace tickroom {
 
 void Bot::BeginPlaying() {
     if (!finished_ && !std::exchange(playing_, true)) ++context_.tally.playing;
+    Arrive();
+}
+
+void Bot::Arrive() {
+    if (!std::exchange(hasArrived_, true)) ++context_.tally.arrived;
 }
 
 void Bot::RecordAnswer(TimePoint due) {
     Tally& tally = context_.tally;
-    if (due >= tally.windowStart && due < tally.windowEnd) tally.latency.Record(Now() - due);
+    const Duration latency = Now() - due;
+    tally.recentLatency.Record(latency);
+    if (tally.IsInWindow(due)) tally.latency.Record(latency);
 }
 
 void Bot::CountSnapshot(std::size_t thingsInView) {
     Tally& tally = context_.tally;
-    if (const TimePoint now = Now(); now < tally.windowStart || now >= tally.windowEnd) return;
+    if (!tally.IsInWindow(Now())) return;
     ++tally.snapshots;
     tally.thingsInView += thingsInView;
 }
@@ -40,15 +47,36 @@ bool Bot::Retire() {
 }
 
 void Bot::Finish() {
-    if (Retire()) ++context_.tally.finished;
+    if (!Retire()) return;
+    ++context_.tally.finished;
+    Arrive();
 }
 
 void Bot::HandOver(std::shared_ptr<Bot> successor, Duration pause) {
+    successor->hasArrived_ = hasArrived_;
     if (Retire()) context_.replace(std::move(successor), Now() + pause);
 }
 
+void Bot::OnPacket(std::uint16_t id, ConstBytes body) {
+    ++context_.tally.packetsReceived;
+    if (context_.delayLine.IsOff()) {
+        OnMessage(id, body);
+        return;
+    }
+    heard_ = context_.delayLine.Add(Now(), heard_, [self = Self(), id, kept = ByteList(body.begin(), body.end())] {
+        if (!self->finished_) self->OnMessage(id, kept);
+    });
+}
+
 void Bot::OnDisconnected(CloseReason reason, std::string_view detail) {
-    if (!finished_) OnLost(fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail));
+    const auto tell = [self = Self(), why = fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail)] {
+        if (!self->finished_) self->OnLost(why);
+    };
+    if (context_.delayLine.IsOff()) {
+        tell();
+    } else {
+        context_.delayLine.Add(Now(), heard_, tell);
+    }
 }
 
 }  // namespace tickroom

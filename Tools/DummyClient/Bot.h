@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "ServerCore/Net/PacketSession.h"
+#include "Tools/DummyClient/DelayLine.h"
 #include "Tools/DummyClient/Tally.h"
 
 namespace tickroom {
@@ -12,6 +13,7 @@ class Bot;
 struct BotContext {
     const Clock& clock;
     Tally& tally;
+    DelayLine& delayLine;
     std::size_t index;  // also the seed, so a run can be repeated
     std::size_t clients;
     std::function<void(std::shared_ptr<Bot>, TimePoint)> replace;
@@ -40,13 +42,14 @@ protected:
     void BeginPlaying();
     // Measured from when the request was due, not from when it left, so a stall on either side shows.
     void RecordAnswer(TimePoint due);
-    void CountPacket() { ++context_.tally.packetsReceived; }
     void CountSnapshot(std::size_t thingsInView);
     void RecordError(std::string_view what);
     void Fail(std::string_view what);
     void Finish();
     // Ends this connection without an error. The successor, made with Context(), connects after the pause.
     void HandOver(std::shared_ptr<Bot> successor, Duration pause);
+    // A packet from the server, after the added delay.
+    virtual void OnMessage(std::uint16_t id, ConstBytes body) = 0;
     // The connection has failed or ended by itself.
     virtual void OnLost(const std::string& why) { Fail(why); }
 
@@ -55,11 +58,16 @@ protected:
 private:
     friend class Swarm;
 
+    std::shared_ptr<Bot> Self() { return std::static_pointer_cast<Bot>(shared_from_this()); }
+    void Arrive();
     bool Retire();
+    void OnPacket(std::uint16_t id, ConstBytes body) final;
     void OnDisconnected(CloseReason reason, std::string_view detail) final;
 
     const BotContext context_;
+    TimePoint heard_;  // When the last packet in the delay line is due.
     bool isDialled_ = false;
+    bool hasArrived_ = false;
     bool playing_ = false;
     bool finished_ = false;
 };

@@ -82,8 +82,7 @@ void ClassicBot::OnConnected() {
     SendLogin();
 }
 
-void ClassicBot::OnPacket(std::uint16_t id, ConstBytes body) {
-    CountPacket();
+void ClassicBot::OnMessage(std::uint16_t id, ConstBytes body) {
     Receive(id, body);
 }
 

@@ -37,7 +37,7 @@ private:
     void LeaveIfAnswered();
 
     void OnConnected() override;
-    void OnPacket(std::uint16_t id, ConstBytes body) override;
+    void OnMessage(std::uint16_t id, ConstBytes body) override;
 
     void Transmit(const SendBuffer& frame) override { Send(frame); }
     void OnFault(std::string_view what) override { RecordError(what); }

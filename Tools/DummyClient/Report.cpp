@@ -2,11 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "ServerCore/Base/Text.h"
 
 namespace tickroom {
+
+std::vector<std::string> Report::Failures() const {
+    std::vector<std::string> failures;
+    if (!completed) failures.emplace_back("the run was not finished");
+    if (tally.ErrorCount() > thresholds.errors)
+        failures.push_back(fmt::format("more errors than {}", thresholds.errors));
+    if (thresholds.p99Ms && tally.latency.Count() == 0) failures.emplace_back("no latency was measured");
+    if (thresholds.p99Ms && tally.latency.QuantileMs(0.99) > *thresholds.p99Ms)
+        failures.push_back(fmt::format("p99 is above {} ms", *thresholds.p99Ms));
+    if (thresholds.bytesInPerClientS && bytesInPerClientS > *thresholds.bytesInPerClientS)
+        failures.push_back(fmt::format("a client receives more than {} bytes a second", *thresholds.bytesInPerClientS));
+    return failures;
+}
 
 std::string Report::ToText() const {
     const LatencyHistogram& latency = tally.latency;
@@ -27,6 +42,15 @@ std::string Report::ToText() const {
             fmt::format("resumed    {} times, after {:.2f} s at most\n", tally.resumed, ToSeconds(tally.longestOutage));
     text += fmt::format("errors     {}\n", tally.ErrorCount());
     for (const auto& [what, times] : tally.errors) text += fmt::format("  {} x {}\n", times, EscapeControls(what));
+    if (IsOwnBottleneck()) {
+        text += fmt::format("note       the dummy client is itself a bottleneck: its bots ran {:.0f} ms late at p99. "
+                            "Give it a processor of its own, or split the clients among several\n", tally.ownLateness.QuantileMs(0.99));
+    }
+    const std::string noPort = std::make_error_code(std::errc::address_not_available).message();
+    if (std::ranges::any_of(tally.errors, [&](const auto& error) { return error.first.ends_with(noPort); })) {
+        text += "note       this machine has no local port left: widen net.ipv4.ip_local_port_range, or use more machines\n";
+    }
+    for (const std::string& failure : Failures()) text += fmt::format("failed     {}\n", failure);
     return text;
 }
 
@@ -54,6 +78,8 @@ std::string Report::ToJson() const {
         {"things_in_view", ThingsInView()},
         {"resumed", tally.resumed},
         {"longest_outage_s", ToSeconds(tally.longestOutage)},
+        {"own_lateness_p99_ms", tally.ownLateness.QuantileMs(0.99)},
+        {"failures", Failures()},
     };
     return report.dump(2) + "\n";
 }

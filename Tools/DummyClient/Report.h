@@ -1,10 +1,19 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "Tools/DummyClient/Tally.h"
+#include "Tools/DummyClient/Timeline.h"
 
 namespace tickroom {
+
+// What a run may not exceed, if it is to pass.
+struct Thresholds {
+    std::optional<double> p99Ms;
+    std::optional<double> bytesInPerClientS;
+    std::uint64_t errors = 0;
+};
 
 // The outcome of a load test. Rates and latencies cover the measured time; errors cover the whole run.
 struct Report {
@@ -18,15 +27,23 @@ struct Report {
     double packetsInPerClientS = 0;
     double snapshotsPerClientS = 0;
     Tally tally;
+    Timeline timeline;
+    Thresholds thresholds;
 
     double ThingsInView() const {
         return static_cast<double>(tally.thingsInView) /
                static_cast<double>(std::max<std::uint64_t>(tally.snapshots, 1));
     }
-    bool Passed() const { return completed && tally.errors.empty() && clientsConnected == clients; }
+    // Why the run does not pass, in a line each.
+    std::vector<std::string> Failures() const;
+    bool Passed() const { return Failures().empty(); }
+    // Whether the bots ran so late that the latencies tell of this program, and not of the server.
+    bool IsOwnBottleneck() const { return tally.ownLateness.QuantileMs(0.99) > 10; }
 
     std::string ToText() const;
     std::string ToJson() const;
+    // One file that loads nothing.
+    std::string ToHtml() const;
 };
 
 }  // namespace tickroom

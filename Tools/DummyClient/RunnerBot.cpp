@@ -7,6 +7,10 @@ RunnerBot::RunnerBot(const BotContext& context, Plan plan)
       plan_(std::move(plan)),
       random_(static_cast<std::uint32_t>(context.index * 7919 + 1)),
       stageSince_(Now()) {
+    if (plan_.meanStay > Duration::zero()) {
+        random_.discard(2);  // Its first numbers follow its seed closely.
+        stay_ = plan_.meanStay * static_cast<int>(random_() % 200) / 100;
+    }
     callbacks.onWelcome = [this] {
         if (plan_.lostRoom.empty()) Join(plan_.room);
     };
@@ -27,7 +31,7 @@ void RunnerBot::OnGoodbye(Reason reason, const std::string& text) {
 }
 
 void RunnerBot::OnLost(const std::string& why) {
-    if (!ResumeToken().empty())
+    if (plan_.resumes && !ResumeToken().empty())
         plan_ = {plan_.room, plan_.resumes, ResumeToken(), Room() ? Room()->id : plan_.lostRoom, Now()};
     if (!plan_.resumes || plan_.token.empty() || Now() - plan_.lostAt > kPatience || stage_ > Stage::Playing) {
         Fail(why);
@@ -36,8 +40,7 @@ void RunnerBot::OnLost(const std::string& why) {
     HandOver(std::make_shared<RunnerBot>(Context(), plan_), std::chrono::milliseconds(100 + random_() % 200));
 }
 
-void RunnerBot::OnPacket(std::uint16_t id, ConstBytes body) {
-    CountPacket();
+void RunnerBot::OnMessage(std::uint16_t id, ConstBytes body) {
     Receive(id, body);
 }
 
@@ -47,6 +50,16 @@ TimePoint RunnerBot::Act(TimePoint due) {
     if (stage_ == Stage::Joining && stageSince_ < tooOld) Fail("no answer to joining");
     if (stage_ == Stage::Leaving && stageSince_ < tooOld) Fail("no answer to leaving");
     if (stage_ != Stage::Playing) return due + std::chrono::milliseconds(50);
+    if (due - stageSince_ > stay_) {
+        SendQuit();
+        HandOver(std::make_shared<RunnerBot>(Context(), plan_), Duration::zero());
+        return due + TickPeriod();
+    }
+    // A pong tells of the tick of the bot's own room, so a few bots in each are enough.
+    if (Index() % 10 == 0 && due >= nextPingAt_) {
+        nextPingAt_ = due + std::chrono::seconds(1);
+        SendPing(0);
+    }
     Run(due);
     return due + TickPeriod();
 }
@@ -80,6 +93,10 @@ void RunnerBot::OnSnapshot() {
         RecordAnswer(unanswered_.front().due);
     }
     LeaveIfAnswered();
+}
+
+void RunnerBot::OnPong(const Pong& pong) {
+    Context().tally.recentServerTick = std::max(Context().tally.recentServerTick, pong.tickCost);
 }
 
 void RunnerBot::WindDown() {

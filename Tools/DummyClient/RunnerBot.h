@@ -20,6 +20,8 @@ public:
         std::string token;
         std::string lostRoom;
         TimePoint lostAt;
+        // Unless zero, it quits after up to twice this time in play, and a new guest takes its place.
+        Duration meanStay{};
     };
 
     RunnerBot(const BotContext& context, Plan plan);
@@ -40,18 +42,21 @@ private:
     void LeaveIfAnswered();
 
     void OnConnected() override;
-    void OnPacket(std::uint16_t id, ConstBytes body) override;
+    void OnMessage(std::uint16_t id, ConstBytes body) override;
 
     void Transmit(const SendBuffer& frame) override { Send(frame); }
     void OnFault(std::string_view what) override { Fail(what); }
     void OnGoodbye(Reason reason, const std::string& text) override;
     void OnLost(const std::string& why) override;
     void OnSnapshot() override;
+    void OnPong(const Pong& pong) override;
 
     Plan plan_;
     std::minstd_rand random_;
     Stage stage_ = Stage::Joining;
     TimePoint stageSince_;
+    TimePoint nextPingAt_;
+    Duration stay_ = Duration::max();
     Input input_;
     std::deque<SentInput> unanswered_;
 };

@@ -16,6 +16,7 @@ Swarm::Swarm(Network& network, const SwarmOptions& options, BotFactory makeBot)
       options_(options),
       startedAt_(env_.clock.Now()),
       bytesReceived_(env_.counters["bytes.received"]),
+      delayLine_(options.delay, options.jitter),
       makeBot_(std::move(makeBot)) {
     ServiceLimits limits = ServiceLimits::ForClients();
     // Those that are still closing count too.
@@ -32,14 +33,16 @@ Swarm::~Swarm() {
 Swarm::Phase Swarm::Step(Duration maxWait) {
     const TimePoint now = env_.clock.Now();
     ConnectDueBots(now);
+    delayLine_.DeliverDue(now);
     RunDueBots(now);
 
-    TimePoint wakeAt = std::min(now + maxWait, NextConnect());
+    TimePoint wakeAt = std::min({now + maxWait, NextConnect(), delayLine_.NextDue()});
     if (!agenda_.empty()) wakeAt = std::min(wakeAt, agenda_.top().due);
     if (!successors_.empty()) wakeAt = std::min(wakeAt, successors_.begin()->first);
     if (phase_ == Phase::Measuring) wakeAt = std::min(wakeAt, tally_.windowEnd);
     network_.Turn(wakeAt - now);
 
+    AddMomentIfDue(env_.clock.Now());
     Advance(env_.clock.Now());
     return phase_;
 }
@@ -55,7 +58,7 @@ void Swarm::ConnectDueBots(TimePoint now) {
         const auto replace = [this, index](std::shared_ptr<Bot> successor, TimePoint when) {
             successors_.emplace(when, bots_[index] = std::move(successor));
         };
-        Dial(bots_.emplace_back(makeBot_({env_.clock, tally_, index, options_.clients, replace})));
+        Dial(bots_.emplace_back(makeBot_({env_.clock, tally_, delayLine_, index, options_.clients, replace})));
         agenda_.push({now + std::chrono::microseconds(random_() % kStagger.count()), index});
     }
     while (!successors_.empty() && successors_.begin()->first <= now)
@@ -73,10 +76,26 @@ void Swarm::RunDueBots(TimePoint now) {
     while (!agenda_.empty() && agenda_.top().due <= now) {
         const Appointment next = agenda_.top();
         agenda_.pop();
+        if (tally_.IsInWindow(next.due)) tally_.ownLateness.Record(now - next.due);
         // A copy, since it may be replaced meanwhile.
         const std::shared_ptr<Bot> bot = bots_[next.bot];
         if (!bot->HasFinished()) agenda_.push({bot->Act(next.due), next.bot});
     }
+}
+
+void Swarm::AddMomentIfDue(TimePoint now) {
+    // However long the run, the timeline stays small.
+    const Duration period = std::max<Duration>(std::chrono::seconds(1), options_.duration / 10'000);
+    if (now - momentAt_ < period || phase_ > Phase::Measuring) return;
+    const LatencyHistogram latency = std::exchange(tally_.recentLatency, {});
+    const std::uint64_t bytes = bytesReceived_.Value() - std::exchange(bytesAtMoment_, bytesReceived_.Value());
+    timeline_.push_back({.atS = ToSeconds(now - startedAt_),
+                         .playing = static_cast<double>(tally_.playing),
+                         .p50Ms = latency.QuantileMs(0.5),
+                         .p99Ms = latency.QuantileMs(0.99),
+                         .kilobytesInPerS = static_cast<double>(bytes) / 1000 / ToSeconds(now - momentAt_),
+                         .serverTickMs = ToMilliseconds(std::exchange(tally_.recentServerTick, {}))});
+    momentAt_ = now;
 }
 
 void Swarm::Advance(TimePoint now) {
@@ -85,7 +104,7 @@ void Swarm::Advance(TimePoint now) {
     advancedAt_ = now;
 
     const bool allFinished = tally_.finished == bots_.size();
-    if (phase_ == Phase::RampingUp && tally_.playing + tally_.finished == options_.clients) {
+    if (phase_ == Phase::RampingUp && tally_.arrived == options_.clients) {
         phase_ = allFinished ? Phase::Done : Phase::Measuring;
         if (allFinished) return;
         tally_.windowStart = now;
@@ -101,7 +120,8 @@ void Swarm::Advance(TimePoint now) {
 }
 
 void Swarm::WindDown() {
-    if (phase_ == Phase::Measuring) {
+    const bool wasMeasuring = phase_ == Phase::Measuring;
+    if (wasMeasuring) {
         tally_.windowEnd = env_.clock.Now();
         windowBytes_ = bytesReceived_.Value() - windowBytes_;
         windowPackets_ = tally_.packetsReceived - windowPackets_;
@@ -109,7 +129,8 @@ void Swarm::WindDown() {
         return;
     }
     phase_ = Phase::WindingDown;
-    playingAtEnd_ = tally_.playing;
+    // One that is between two connections is still in the run.
+    playingAtEnd_ = wasMeasuring ? bots_.size() - tally_.finished : tally_.playing;
     for (const std::shared_ptr<Bot>& bot : bots_) {
         if (!bot->HasFinished()) bot->WindDown();
     }
@@ -127,7 +148,8 @@ Report Swarm::MakeReport() const {
             .bytesInPerClientS = perClientSecond(windowBytes_),
             .packetsInPerClientS = perClientSecond(windowPackets_),
             .snapshotsPerClientS = perClientSecond(tally_.snapshots),
-            .tally = tally_};
+            .tally = tally_,
+            .timeline = timeline_};
 }
 
 }  // namespace tickroom

@@ -17,6 +17,9 @@ struct SwarmOptions {
     double connectsPerSecond = 500;
     Duration duration = std::chrono::seconds(10);
     FilterFactory filter;
+    // Added to each round trip; of the jitter, a random part.
+    Duration delay{};
+    Duration jitter{};
 };
 
 // One load test: ramps the bots up, measures for the duration, and winds them down. It runs them and their sockets on
@@ -37,6 +40,7 @@ public:
     void WindDown();
 
     const Tally& GetTally() const { return tally_; }
+    const Timeline& GetTimeline() const { return timeline_; }
     // Once done.
     Report MakeReport() const;
 
@@ -52,6 +56,7 @@ private:
     void Dial(const std::shared_ptr<Bot>& bot);
     void RunDueBots(TimePoint now);
     void Advance(TimePoint now);
+    void AddMomentIfDue(TimePoint now);
 
     Network& network_;
     const Environment env_;
@@ -59,6 +64,7 @@ private:
     const TimePoint startedAt_;
     Counter& bytesReceived_;
     Tally tally_;
+    DelayLine delayLine_;
     std::shared_ptr<ClientService> service_;
     const BotFactory makeBot_;
     std::vector<std::shared_ptr<Bot>> bots_;
@@ -71,6 +77,10 @@ private:
     // Within the window; until it ends, their values at its start.
     std::uint64_t windowBytes_ = 0;
     std::uint64_t windowPackets_ = 0;
+
+    Timeline timeline_;
+    TimePoint momentAt_ = startedAt_;
+    std::uint64_t bytesAtMoment_ = bytesReceived_.Value();
 
     TimePoint advancedAt_;
     double clientSeconds_ = 0;

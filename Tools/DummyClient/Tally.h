@@ -11,6 +11,8 @@ namespace tickroom {
 struct Tally {
     std::size_t playing = 0;
     std::size_t finished = 0;
+    // Those that have played or finished, each once however often it connects.
+    std::size_t arrived = 0;
     std::uint64_t packetsReceived = 0;
     std::uint64_t resumed = 0;
     Duration longestOutage{};
@@ -20,8 +22,16 @@ struct Tally {
     TimePoint windowStart = TimePoint::max();
     TimePoint windowEnd = TimePoint::max();
     LatencyHistogram latency;
+    // How long after it was due a bot got to act, which is this program's own doing.
+    LatencyHistogram ownLateness;
     std::uint64_t snapshots = 0;
     std::uint64_t thingsInView = 0;  // Summed over those snapshots.
+
+    // Since the last moment of the timeline.
+    LatencyHistogram recentLatency;
+    Duration recentServerTick{};
+
+    bool IsInWindow(TimePoint time) const { return time >= windowStart && time < windowEnd; }
 
     std::uint64_t ErrorCount() const {
         std::uint64_t count = 0;

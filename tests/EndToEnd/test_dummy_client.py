@@ -3,7 +3,8 @@ import signal
 import socket
 import subprocess
 
-from harness import PATIENCE_S, command, run
+import pytest
+from harness import PATIENCE_S, command, run, wait_for
 
 
 def load(folder, port, *flags):
@@ -22,6 +23,33 @@ def test_a_healthy_server_passes(start_server, tmp_path):
     latency = report["latency_ms"]
     assert 0 < latency["p50"] <= latency["p99"] <= latency["p999"] <= latency["max"]
     server.stop()
+
+
+@pytest.mark.parametrize(("scenario", "seconds"), [("idle", 1.5), ("chat", 1.5), ("churn", 3)])
+def test_a_scenario_plays_without_errors_and_leaves_nobody_behind(start_server, tmp_path, scenario, seconds):
+    server = start_server("--resume-grace-s", 0)
+    result, report = load(tmp_path, server.port, "--clients", 40, "--duration", seconds, "--scenario", scenario)
+    assert result.returncode == 0, result.stdout
+    assert report["clients_connected"] == 40
+    assert report["latency_samples"] > 0
+    wait_for(lambda: json.loads(server.admin("/players")[1]) == [], "the players to go")
+
+
+def test_added_delay_shows_and_a_threshold_fails_the_run(start_server, tmp_path):
+    flags = "--scenario rooms --clients 5 --duration 2.5 --delay-ms 150 --jitter-ms 20 --max-p99-ms 100 --html a.html"
+    result, report = load(tmp_path, start_server().port, *flags.split())
+    assert (result.returncode, report["errors"], report["failures"]) == (1, 0, ["p99 is above 100 ms"])
+    assert report["latency_ms"]["p50"] >= 150
+    assert (tmp_path / "a.html").read_text(encoding="utf-8").count("<svg") == 4
+
+
+def test_the_search_finds_how_many_fit(start_server, tmp_path):
+    server = start_server("--max-rooms", 1)
+    flags = "--scenario rooms --clients 25 --duration 0.3 --find-capacity --max-p99-ms 10000"
+    result, report = load(tmp_path, server.port, *flags.split())
+    assert result.returncode == 0
+    assert "capacity   50 clients; with 51, more errors than 0" in result.stdout
+    assert report["clients"] == 50
 
 
 def test_refused_clients_fail_the_run(start_server, tmp_path):
