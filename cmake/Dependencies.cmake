@@ -5,6 +5,10 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
+if(WIN32)
+    # A static libcrypto needs them behind it on the link line.
+    target_link_libraries(OpenSSL::Crypto INTERFACE ws2_32 crypt32)
+endif()
 find_package(SQLite3 REQUIRED)
 
 # tickroom_find_plain_library(name header) defines name::name, for a library that has no CMake package everywhere.

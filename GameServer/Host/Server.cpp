@@ -107,8 +107,13 @@ void Server::Start(const std::function<void()>& onDataDirOwned) {
     if (admin_) admin_->Start();
     if (config_.workers > 0) network_->Start();
     isRunning_ = true;
-    if (webService_ && hasPage_)
-        env_.log.Info("play at {}://{}/", tls ? "https" : "http", webService_->Address().ToString());
+    if (webService_ && hasPage_) {
+        // Not every browser opens a wildcard address.
+        const NetAddress& at = webService_->Address();
+        const bool isWildcard = at.Host() == "0.0.0.0" || at.Host() == "::";
+        env_.log.Info("play at {}://{}/", tls ? "https" : "http",
+                      isWildcard ? fmt::format("localhost:{}", at.Port()) : at.ToString());
+    }
     if (webService_ && !hasPage_)
         env_.log.Info("WebSocket at {}; {}", webService_->Address().ToString(), detail::WebSite::kHowToGetThePage);
 }
@@ -118,7 +123,7 @@ void Server::ListenForBrowsers(const FilterFactory& tls) {
                                Address().IsLoopback());
     const FilterFactory filter =
         Within(MakeWebSocketServer([site](const HttpRequest& request) { return site.Answer(request); }), tls);
-    // A file is sent while its connection closes.
+    // The end of a file is still on its way while its connection closes.
     ServiceLimits limits = config_.limits;
     limits.closeTimeout = std::max<Duration>(limits.closeTimeout, std::chrono::seconds(30));
     webService_ = detail::ListenAtSidePort(

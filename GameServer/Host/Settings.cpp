@@ -170,7 +170,8 @@ std::vector<Setting> SettingsOf(ServerConfig& config) {
         Count("plaza_capacity", config.plazaCapacity, 1, 10'000, "Classic players in one room"),
         Count("run_speed", config.runSpeedCmPerS, 1, kMillion, "Centimetres a second that a classic player runs"),
 
-        Count("max_connections", limits.maxConnections, 1, kMillion, "Connections in all"),
+        Count("max_connections", limits.maxConnections, 1, kMillion,
+              "Connections to the game port, and to the HTTP port"),
         Count("max_connections_per_address", limits.maxConnectionsPerAddress, 0, kMillion,
               "Connections from one IPv4 address or IPv6 /64, loopback exempt; 0: off"),
         Seconds("login_timeout_s", limits.loginTimeout, kWeekSeconds, "Time from connecting to logging in; 0: off"),

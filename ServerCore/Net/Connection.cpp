@@ -185,8 +185,11 @@ void Connection::GatherFiltered(std::vector<ConstBytes>& pieces) {
         if (!plain.empty()) {
             sendQueue_.MarkSent(plain.size());
             filter->Encode(plain, waiting);
-        } else if (sending.empty() && state_ == State::Draining && !std::exchange(hasFinished, true)) {
-            filter->Finish(waiting);
+        } else if (sending.empty() && state_ == State::Draining && !hasFinished) {
+            hasFinished = !filter->Continue(waiting);
+            // A long answer may take longer than the close timeout, as long as it keeps going.
+            if (!hasFinished) stateSince_ = service_->env_.clock.Now();
+            if (hasFinished) filter->Finish(waiting);
         }
     } catch (...) {
         hasFinished = true;
@@ -227,8 +230,6 @@ void Connection::OnSendCompleted(std::size_t sentBytes, std::error_code error) {
         ByteList& sending = filtering_->sending;
         sending.erase(sending.begin(), sending.begin() + static_cast<std::ptrdiff_t>(sentBytes));
         if (sending.empty() && sending.capacity() > kMaxIdleFilteredBytes) sending.shrink_to_fit();
-        // A long answer may take longer than the close timeout, as long as it keeps going.
-        if (state_ == State::Draining && filtering_->hasFinished) stateSince_ = service_->env_.clock.Now();
     } else {
         sendQueue_.MarkSent(sentBytes);
     }

@@ -28,6 +28,12 @@ public:
         PassOn(wire);
     }
 
+    bool Continue(ByteList& wire) override {
+        const bool hadMore = inner_->Continue(outgoing_);
+        PassOn(wire);
+        return hadMore;
+    }
+
     // This also passes on what the inner one said as it threw.
     void Finish(ByteList& wire) override {
         inner_->Finish(outgoing_);

@@ -23,6 +23,8 @@ public:
     // What the session sends waits until this is true.
     virtual bool CanEncode() const = 0;
     virtual void Encode(ConstBytes plain, ByteList& wire) = 0;
+    // While the connection closes: gives the next piece of a long answer of its own, or false.
+    virtual bool Continue(ByteList& /*wire*/) { return false; }
     // Once, when all has been sent.
     virtual void Finish(ByteList& wire) = 0;
 };

@@ -14,6 +14,8 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 using boost::system::error_code;
 
+constexpr std::size_t kBodyPieceBytes = std::size_t{32} * 1024;
+
 // What Beast takes for a socket: it reads what the filter is given, and writes to the filter's wire. Its member
 // functions have the names that Asio looks for.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -100,8 +102,10 @@ public:
         if (!request) return;
         const std::unique_ptr<HttpRequestParser> parser = std::move(parser_);
         hasEnded_ = true;
-        if (const std::optional<HttpResponse> response = handler_(*request)) {
-            Append(wire, AsBytes(response->ToText(request->method != "HEAD")));
+        response_ = handler_(*request);
+        if (response_) {
+            Append(wire, AsBytes(response_->ToText(false)));
+            if (request->method != "HEAD") unsentBody_ = response_->body;
             return;
         }
         Accept(*request, wire);
@@ -114,6 +118,13 @@ public:
     void Encode(ConstBytes plain, ByteList& wire) override {
         socket_->next_layer().output = &wire;
         socket_->write(asio::buffer(plain.data(), plain.size()));
+    }
+
+    bool Continue(ByteList& wire) override {
+        const std::string_view piece = unsentBody_.substr(0, kBodyPieceBytes);
+        Append(wire, AsBytes(piece));
+        unsentBody_.remove_prefix(piece.size());
+        return !piece.empty();
     }
 
     void Finish(ByteList& wire) override {
@@ -181,6 +192,8 @@ private:
 
     const HttpHandler handler_;
     std::unique_ptr<HttpRequestParser> parser_ = std::make_unique<HttpRequestParser>();
+    std::shared_ptr<const HttpResponse> response_;
+    std::string_view unsentBody_;
     std::optional<beast::websocket::stream<MemoryStream, false>> socket_;
     std::array<std::byte, 1024> piece_{};
     ByteList* plain_ = nullptr;

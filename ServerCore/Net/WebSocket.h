@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "ServerCore/Net/Http.h"
 #include "ServerCore/Net/StreamFilter.h"
 
@@ -12,7 +10,7 @@ inline constexpr std::size_t kMaxWebSocketMessageBytes = std::size_t{128} * 1024
 
 // Called on an I/O thread with a connection's request. A response ends the connection; with none, it becomes a
 // WebSocket.
-using HttpHandler = std::function<std::optional<HttpResponse>(const HttpRequest&)>;
+using HttpHandler = std::function<std::shared_ptr<const HttpResponse>(const HttpRequest&)>;
 
 // The binary messages are the session's stream: a frame may span messages, and a message may hold several frames.
 FilterFactory MakeWebSocketServer(HttpHandler handler);

@@ -69,7 +69,8 @@ void Bot::OnPacket(std::uint16_t id, ConstBytes body) {
 }
 
 void Bot::OnDisconnected(CloseReason reason, std::string_view detail) {
-    const auto tell = [self = Self(), why = fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail)] {
+    const auto tell = [self = Self(),
+                       why = fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail)] {
         if (!self->finished_) self->OnLost(why);
     };
     if (context_.delayLine.IsOff()) {

@@ -17,7 +17,8 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
     app.set_version_flag("--version", "DummyClient (Tickroom) " TICKROOM_VERSION);
     app.add_option("--host", arguments.host, "The server's address or name");
     app.add_option("--port", arguments.port, "The server's game port")->check(CLI::Range(1, 65'535));
-    app.add_option("--clients", arguments.clients, "How many players to simulate")->check(CLI::Range(1, LoadArguments::kMaxClients));
+    app.add_option("--clients", arguments.clients, "How many players to simulate")
+        ->check(CLI::Range(1, LoadArguments::kMaxClients));
     app.add_option("--duration", arguments.seconds, "Seconds to measure for, from the end of the ramp-up")
         ->check(CLI::Range(0.0, 1e6));
     app.add_option("--ramp-rate", arguments.connectsPerSecond, "Connections a second during the ramp-up")
@@ -32,12 +33,17 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
     app.add_option("--json", arguments.jsonPath, "Also write the summary to this file")->type_name("FILE");
     app.add_option("--html", arguments.htmlPath, "Also write a page with plots to this file")->type_name("FILE");
     app.add_option("--delay-ms", arguments.delayMs, "Add this to each round trip")->check(CLI::Range(0, 2000));
-    app.add_option("--jitter-ms", arguments.jitterMs, "Add up to this much more, at random")->check(CLI::Range(0, 2000));
+    app.add_option("--jitter-ms", arguments.jitterMs, "Add up to this much more, at random")
+        ->check(CLI::Range(0, 2000));
     Thresholds& thresholds = arguments.thresholds;
-    CLI::Option* p99 = app.add_option("--max-p99-ms", thresholds.p99Ms, "Fail above this latency")->check(CLI::Range(0.0, 1e6));
-    app.add_option("--max-bytes-per-client", thresholds.bytesInPerClientS, "Fail if a client receives more in a second")->check(CLI::Range(0.0, 1e12));
-    app.add_option("--max-errors", thresholds.errors, "Fail with more errors than this")->check(CLI::Range(0, 1'000'000'000));
-    app.add_flag("--find-capacity", arguments.findsCapacity, "Search from --clients for the most that pass")->needs(p99);
+    CLI::Option* p99 =
+        app.add_option("--max-p99-ms", thresholds.p99Ms, "Fail above this latency")->check(CLI::Range(0.0, 1e6));
+    app.add_option("--max-bytes-per-client", thresholds.bytesInPerClientS, "Fail if a client receives more in a second")
+        ->check(CLI::Range(0.0, 1e12));
+    app.add_option("--max-errors", thresholds.errors, "Fail with more errors than this")
+        ->check(CLI::Range(0, 1'000'000'000));
+    app.add_flag("--find-capacity", arguments.findsCapacity, "Search from --clients for the most that pass")
+        ->needs(p99);
     try {
         app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them last first
     } catch (const CLI::Success& request) {
@@ -47,7 +53,8 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
         throw Error(fmt::format("{}; see --help", error.what()));
     }
     // A range lets "nan" through.
-    if (std::isnan(arguments.seconds + arguments.connectsPerSecond + thresholds.p99Ms.value_or(0) + thresholds.bytesInPerClientS.value_or(0))) {
+    if (std::isnan(arguments.seconds + arguments.connectsPerSecond + thresholds.p99Ms.value_or(0) +
+                   thresholds.bytesInPerClientS.value_or(0))) {
         throw Error("nan is not a duration, a rate or a threshold");
     }
     return arguments;

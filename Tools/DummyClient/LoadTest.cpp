@@ -25,7 +25,8 @@ constexpr std::size_t kOwnFiles = 16;
 
 class LoadTest {
 public:
-    LoadTest(LoadArguments arguments, BotFactory makeBot) : arguments_(std::move(arguments)), makeBot_(std::move(makeBot)) {}
+    LoadTest(LoadArguments arguments, BotFactory makeBot)
+        : arguments_(std::move(arguments)), makeBot_(std::move(makeBot)) {}
 
     bool Run() {
         SilenceProtobufLog();
@@ -35,7 +36,8 @@ public:
             throw Error(fmt::format("{} clients need more than the {} open files of ulimit -n", clients, fileLimit));
         // Better to learn of a bad path now than after the run.
         Write("", "");
-        if (arguments_.findsCapacity) return FindCapacity(clients, std::min<std::size_t>(fileLimit - kOwnFiles, LoadArguments::kMaxClients));
+        if (arguments_.findsCapacity)
+            return FindCapacity(clients, std::min<std::size_t>(fileLimit - kOwnFiles, LoadArguments::kMaxClients));
         const Report report = RunWith(clients);
         Write(report.ToJson(), report.ToHtml());
         return report.Passed();
@@ -62,7 +64,8 @@ private:
     Report RunWith(std::size_t clients) {
         ConsoleLogger log(LogLevel::Warning);
         Counters counters;
-        const auto backend = static_cast<Backend>(std::ranges::find(kBackendNames, arguments_.backend) - kBackendNames.begin());
+        const auto backend =
+            static_cast<Backend>(std::ranges::find(kBackendNames, arguments_.backend) - kBackendNames.begin());
         // Gathering would add its pause to the latencies.
         Network network({clock_, log, counters}, {.backend = backend, .gather = Duration::zero()});
         Swarm swarm(network,
@@ -87,7 +90,8 @@ private:
         for (Swarm::Phase phase = Swarm::Phase::RampingUp; phase != Swarm::Phase::Done;) {
             const Swarm::Phase before = std::exchange(phase, swarm.Step(kSignalPeriod));
             if (phase == Swarm::Phase::Measuring && before != phase)
-                PrintAndFlush(fmt::format("measuring {} clients for {} s\n", clients - swarm.GetTally().finished, arguments_.seconds));
+                PrintAndFlush(fmt::format("measuring {} clients for {} s\n", clients - swarm.GetTally().finished,
+                                          arguments_.seconds));
             if (const TimePoint now = clock_.Now(); now >= signalAt) {
                 signalAt = now + kSignalPeriod;
                 isInterrupted_ = isInterrupted_ || stopSignal_.WaitFor(Duration::zero());
@@ -96,7 +100,8 @@ private:
             if (momentsShown == swarm.GetTimeline().size()) continue;
             const Moment& moment = swarm.GetTimeline()[momentsShown++];
             PrintAndFlush(fmt::format("{:5.0f} s  {:6} playing  p99 {:6.1f} ms  {:7.0f} KB/s  {} errors\n", moment.atS,
-                                      moment.playing, moment.p99Ms, moment.kilobytesInPerS, swarm.GetTally().ErrorCount()));
+                                      moment.playing, moment.p99Ms, moment.kilobytesInPerS,
+                                      swarm.GetTally().ErrorCount()));
         }
     }
 

@@ -43,12 +43,16 @@ std::string Report::ToText() const {
     text += fmt::format("errors     {}\n", tally.ErrorCount());
     for (const auto& [what, times] : tally.errors) text += fmt::format("  {} x {}\n", times, EscapeControls(what));
     if (IsOwnBottleneck()) {
-        text += fmt::format("note       the dummy client is itself a bottleneck: its bots ran {:.0f} ms late at p99. "
-                            "Give it a processor of its own, or split the clients among several\n", tally.ownLateness.QuantileMs(0.99));
+        text += fmt::format(
+            "note       the dummy client is itself a bottleneck: its bots ran {:.0f} ms late at p99. "
+            "Give it a processor of its own, or split the clients among several\n",
+            tally.ownLateness.QuantileMs(0.99));
     }
     const std::string noPort = std::make_error_code(std::errc::address_not_available).message();
     if (std::ranges::any_of(tally.errors, [&](const auto& error) { return error.first.ends_with(noPort); })) {
-        text += "note       this machine has no local port left: widen net.ipv4.ip_local_port_range, or use more machines\n";
+        text +=
+            "note       this machine has no local port left: widen net.ipv4.ip_local_port_range, or use more "
+            "machines\n";
     }
     for (const std::string& failure : Failures()) text += fmt::format("failed     {}\n", failure);
     return text;

@@ -47,22 +47,27 @@ std::string Plot(std::string_view title, const Timeline& timeline, std::initiali
     double highest = 0;
     for (const Moment& moment : timeline) highest = std::max(highest, moment.*curves.begin()->value);
     std::string html = fmt::format("<section><h2>{}", title);
-    for (const Curve& curve : curves) html += fmt::format(R"( <span style="color: {}">{}</span>)", curve.colour, curve.name);
+    for (const Curve& curve : curves)
+        html += fmt::format(R"( <span style="color: {}">{}</span>)", curve.colour, curve.name);
     if (highest == 0) return html + "</h2><p>Not measured in this run.</p></section>\n";
 
     const double step = RoundUp(highest / kGridLines);
     const double seconds = timeline.back().atS;
-    html += fmt::format(R"(</h2><svg role="img" aria-label="{}" viewBox="-50 -10 {} {}">)", title, kWidth + 70, kHeight + 34);
+    html += fmt::format(R"(</h2><svg role="img" aria-label="{}" viewBox="-50 -10 {} {}">)", title, kWidth + 70,
+                        kHeight + 34);
     for (int line = 0; line <= kGridLines; ++line) {
         const double share = static_cast<double>(line) / kGridLines;
-        html += fmt::format(R"(<line x2="{0}" y1="{1}" y2="{1}"/><text x="-6" y="{1}" dy="4" text-anchor="end">{2:g}</text>)",
-                            kWidth, kHeight * (1 - share), step * line);
-        html += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{:.1f} s</text>)", kWidth * share, kHeight + 18, seconds * share);
+        html += fmt::format(
+            R"(<line x2="{0}" y1="{1}" y2="{1}"/><text x="-6" y="{1}" dy="4" text-anchor="end">{2:g}</text>)", kWidth,
+            kHeight * (1 - share), step * line);
+        html += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{:.1f} s</text>)", kWidth * share, kHeight + 18,
+                            seconds * share);
     }
     for (const Curve& curve : curves) {
         html += fmt::format(R"(<polyline stroke="{}" points=")", curve.colour);
         for (const Moment& moment : timeline)
-            html += fmt::format("{:.1f},{:.1f} ", kWidth * moment.atS / seconds, kHeight * (1 - moment.*curve.value / step / kGridLines));
+            html += fmt::format("{:.1f},{:.1f} ", kWidth * moment.atS / seconds,
+                                kHeight * (1 - moment.*curve.value / step / kGridLines));
         html += R"("/>)";
     }
     return html + "</svg></section>\n";
@@ -71,12 +76,13 @@ std::string Plot(std::string_view title, const Timeline& timeline, std::initiali
 }  // namespace
 
 std::string Report::ToHtml() const {
-    return fmt::format("{}<h1>Load test: {}</h1>\n<pre>{}</pre>\n<main>\n{}{}{}{}</main></html>\n", kHead,
-                       Passed() ? "passed" : "failed", Escaped(ToText()),
-                       Plot("Latency, ms", timeline, {{&Moment::p99Ms, "#c2410c", "p99"}, {&Moment::p50Ms, "#2563eb", "p50"}}),
-                       Plot("Received by all clients, KB/s", timeline, {{&Moment::kilobytesInPerS}}),
-                       Plot("Clients playing", timeline, {{&Moment::playing}}),
-                       Plot("The server's longest sampled tick, ms", timeline, {{&Moment::serverTickMs}}));
+    return fmt::format(
+        "{}<h1>Load test: {}</h1>\n<pre>{}</pre>\n<main>\n{}{}{}{}</main></html>\n", kHead,
+        Passed() ? "passed" : "failed", Escaped(ToText()),
+        Plot("Latency, ms", timeline, {{&Moment::p99Ms, "#c2410c", "p99"}, {&Moment::p50Ms, "#2563eb", "p50"}}),
+        Plot("Received by all clients, KB/s", timeline, {{&Moment::kilobytesInPerS}}),
+        Plot("Clients playing", timeline, {{&Moment::playing}}),
+        Plot("The server's longest sampled tick, ms", timeline, {{&Moment::serverTickMs}}));
 }
 
 }  // namespace tickroom

@@ -27,6 +27,10 @@ std::string ContentTypeOf(std::string_view name) {
     return std::string(found == std::end(kContentTypes) ? "application/octet-stream" : found->second);
 }
 
+std::shared_ptr<const HttpResponse> Share(HttpResponse response) {
+    return std::make_shared<const HttpResponse>(std::move(response));
+}
+
 }  // namespace
 
 WebSite::WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback)
@@ -47,23 +51,21 @@ WebSite::WebSite(const std::filesystem::path& folder, std::string_view allowedOr
         const std::u8string relative = entry.path().lexically_relative(folder).generic_u8string();
         const std::string path = std::string("/").append(relative.begin(), relative.end());
         if (entry.is_symlink() || !entry.is_regular_file() || path.find("/.") != std::string::npos) continue;
-        files_[path] = {200,
-                        ReadWholeFile(PathToUtf8(entry.path()), kMaxBytes - totalBytes),
-                        ContentTypeOf(path),
-                        {{"Cache-Control", "no-cache"}}};
-        totalBytes += files_[path].body.size();
+        std::string body = ReadWholeFile(PathToUtf8(entry.path()), kMaxBytes - totalBytes);
+        totalBytes += body.size();
+        files_[path] = Share({200, std::move(body), ContentTypeOf(path), {{"Cache-Control", "no-cache"}}});
     }
 }
 
-std::optional<HttpResponse> WebSite::Answer(const HttpRequest& request) const {
+std::shared_ptr<const HttpResponse> WebSite::Answer(const HttpRequest& request) const {
     if (request.asksForWebSocket) {
-        if (IsAllowed(request)) return std::nullopt;
-        return HttpResponse{403, "that origin may not connect; see the setting allowed_origins\n"};
+        if (IsAllowed(request)) return nullptr;
+        return Share({403, "that origin may not connect; see the setting allowed_origins\n"});
     }
-    if (request.method != "GET" && request.method != "HEAD") return HttpResponse{405, "use GET\n"};
+    if (request.method != "GET" && request.method != "HEAD") return Share({405, "use GET\n"});
     const auto found = files_.find(request.path.ends_with('/') ? request.path + "index.html" : request.path);
     if (found != files_.end()) return found->second;
-    return HttpResponse{404, fmt::format("{}\n", HasPage() ? "there is no such file" : kHowToGetThePage)};
+    return Share({404, fmt::format("{}\n", HasPage() ? "there is no such file" : kHowToGetThePage)});
 }
 
 // Only browsers send an origin. On loopback, a name that is not loopback's has been pointed here by someone else.

@@ -18,8 +18,8 @@ public:
     WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback);
 
     bool HasPage() const { return files_.contains("/index.html"); }
-    // Nothing for a WebSocket that may open.
-    std::optional<HttpResponse> Answer(const HttpRequest& request) const;
+    // Null for a WebSocket that may open.
+    std::shared_ptr<const HttpResponse> Answer(const HttpRequest& request) const;
 
     static constexpr std::string_view kHowToGetThePage =
         "the web page is not built: install Node.js 18 or later with npm, and run scripts/build";
@@ -27,7 +27,7 @@ public:
 private:
     bool IsAllowed(const HttpRequest& request) const;
 
-    std::map<std::string, HttpResponse> files_;
+    std::map<std::string, std::shared_ptr<const HttpResponse>> files_;
     std::vector<std::string> origins_;
     bool isOnLoopback_;
 };

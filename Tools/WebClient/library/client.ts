@@ -85,12 +85,11 @@ export class Client {
     ) {
         const handler = this.makeHandler();
         this.connection = new Connection(options, {
-            packet: (id, body) =>
-                id < FIRST_ENGINE_ID ? this.callbacks.packet?.(id, body) : dispatch(handler, id, body),
-            lost: (willRetry, reason, text) => {
-                this.forget(text);
-                if (willRetry) this.callbacks.reconnecting?.(text);
-                else this.callbacks.disconnected?.(reason, text);
+            packet: (id, body) => (id < FIRST_ENGINE_ID ? this.tell("packet", id, body) : dispatch(handler, id, body)),
+            lost: (willRetry, reason, text, stillWaits) => {
+                if (!stillWaits) this.forget(text);
+                if (willRetry) this.tell("reconnecting", text);
+                else this.tell("disconnected", reason, text);
             },
         });
     }
@@ -161,6 +160,19 @@ export class Client {
         return isOwn ? { ...this.predictor.shown, rotation: this.steering.aim } : this.interpolator.placementOf(thing);
     }
 
+    // A fault of the game's must not pass for one of the server's.
+    private tell<Name extends keyof ClientCallbacks>(
+        name: Name,
+        ...given: Parameters<Required<ClientCallbacks>[Name]>
+    ): void {
+        try {
+            const callback = this.callbacks[name];
+            if (callback) Reflect.apply(callback, this.callbacks, given);
+        } catch (error) {
+            console.error(error);
+        }
+    }
+
     private sendInput(): void {
         const { move, aim, buttons } = this.steering;
         const shown = this.interpolator.shownTick;
@@ -181,7 +193,7 @@ export class Client {
 
     private ask(makeFrame: (request: number) => Uint8Array): Promise<Room[]> {
         return new Promise((resolve, reject) => {
-            this.connection.send(makeFrame(++this.lastRequest));
+            if (!this.connection.send(makeFrame(++this.lastRequest))) throw new Error("there is no connection");
             this.requests.set(this.lastRequest, { resolve, reject, rooms: [] });
         });
     }
@@ -201,7 +213,7 @@ export class Client {
 
     private changeRoom(room: Room | undefined): void {
         const snapDistance = this.options.snapDistance ?? 400;
-        for (const thing of this.world.clear()) this.callbacks.thingLeft?.(thing);
+        for (const thing of this.world.clear()) this.tell("thingLeft", thing);
         this.room = room;
         this.incomingWalls = [];
         this.interpolator = new Interpolator(this.tickMs, this.options.interpolationTicks ?? 2, snapDistance);
@@ -213,9 +225,9 @@ export class Client {
         const { entered, left } = this.world.apply(snapshot);
         this.interpolator.add(this.world, performance.now());
         this.predictor.reconcile(this.world.own, this.world.lastInput);
-        for (const thing of left) this.callbacks.thingLeft?.(thing);
-        for (const thing of entered) this.callbacks.thingEntered?.(thing);
-        this.callbacks.snapshot?.();
+        for (const thing of left) this.tell("thingLeft", thing);
+        for (const thing of entered) this.tell("thingEntered", thing);
+        this.tell("snapshot");
     }
 
     private makeHandler(): EngineHandler {
@@ -224,7 +236,7 @@ export class Client {
             S_WELCOME: (welcome) => {
                 ({ playerId: this.playerId, name: this.name } = welcome);
                 this.connection.welcome(welcome.resumeToken);
-                this.callbacks.welcome?.();
+                this.tell("welcome");
             },
             S_GOODBYE: ({ reason, text }) => this.connection.lose(reason, text),
             S_PONG: ({ clientTimeUs, tickCostUs }) => {
@@ -239,23 +251,23 @@ export class Client {
                 this.viewRadius = viewRadius;
                 this.changeRoom(room);
                 this.answer(request, [room]);
-                this.callbacks.joined?.(room);
+                this.tell("joined", room);
             },
             S_REFUSED: ({ request, reason, text }) => {
                 this.requests.get(request)?.reject(new Error(text, { cause: reason }));
-                if (!this.requests.delete(request)) this.callbacks.refused?.(reason, text);
+                if (!this.requests.delete(request)) this.tell("refused", reason, text);
             },
             S_LEFT: ({ text }) => {
                 this.changeRoom(undefined);
-                this.callbacks.leftRoom?.(text);
+                this.tell("leftRoom", text);
             },
             S_WALLS: ({ walls, skin, more }) => {
                 this.incomingWalls.push(...walls);
                 if (!more) Object.assign(this.predictor, { walls: this.incomingWalls.splice(0), skin });
             },
             S_SNAPSHOT: (snapshot) => this.takeSnapshot(snapshot),
-            S_EVENT: (event) => this.callbacks.event?.(...this.world.readEvent(event)),
-            S_CHAT: (line) => this.callbacks.chat?.(line),
+            S_EVENT: (event) => this.tell("event", ...this.world.readEvent(event)),
+            S_CHAT: (line) => this.tell("chat", line),
         };
     }
 }

@@ -23,7 +23,8 @@ export interface ConnectionOptions {
 
 interface Listener {
     packet(id: number, body: Uint8Array): void;
-    lost(willRetry: boolean, reason: Reason, text: string): void;
+    /** `stillWaits` is whether what was given to `send` since the last welcome has yet to go. */
+    lost(willRetry: boolean, reason: Reason, text: string, stillWaits: boolean): void;
 }
 
 const PROTOCOL_VERSION = 1;
@@ -60,6 +61,7 @@ export class Connection {
     private login: Login;
     private isWelcomed = false;
     private hasBeenWelcomed = false;
+    private hasQuit = false;
     private resumeToken = "";
     private waiting: Uint8Array[] = [];
     private droppedAtMs?: number;
@@ -76,10 +78,12 @@ export class Connection {
         this.retry = setTimeout(() => this.dial());
     }
 
-    /** Before a welcome it waits. */
-    send(frame: Uint8Array): void {
+    /** Before a welcome it waits. False if it will never be sent. */
+    send(frame: Uint8Array): boolean {
+        if (this.hasQuit || this.waiting.length === MAX_WAITING) return false;
         if (this.isWelcomed) this.socket?.send(frame);
-        else if (this.waiting.length < MAX_WAITING) this.waiting.push(frame);
+        else this.waiting.push(frame);
+        return true;
     }
 
     welcome(resumeToken: string): void {
@@ -94,12 +98,14 @@ export class Connection {
 
     quit(): void {
         if (this.isWelcomed) this.send(encode.C_QUIT());
+        this.hasQuit = true;
         this.hangUp();
         clearTimeout(this.retry);
         clearInterval(this.pinger);
     }
 
     lose(reason: Reason, text: string): void {
+        const wasWelcomed = this.isWelcomed;
         this.hangUp();
         const willRetry = this.shouldRetry(reason);
         if (willRetry) {
@@ -108,7 +114,7 @@ export class Connection {
         } else {
             this.quit();
         }
-        this.listener.lost(willRetry, reason, text);
+        this.listener.lost(willRetry, reason, text, willRetry && !wasWelcomed);
     }
 
     private shouldRetry(reason: Reason): boolean {

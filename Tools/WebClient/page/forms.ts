@@ -14,7 +14,7 @@ export function onLogin(play: (login: Login) => void): void {
         event.preventDefault();
         const secret = element("password").value;
         const registers = (event.submitter as HTMLButtonElement | null)?.value === "register";
-        element("problem").textContent = "";
+        element("problem").textContent = "Connecting…";
         play({
             method: registers ? "register" : secret ? "password" : "guest",
             name: element("name").value.trim(),
@@ -43,10 +43,14 @@ export function onChat(say: (text: string, scope: ChatScope, to?: string) => voi
             field.focus();
             return;
         }
-        const [, to, whisper] = /^\/w ("[^"]+"|\S+) (.+)/.exec(field.value) ?? [];
+        const line = field.value.trim();
+        const [, to, whisper] = /^\/w\s+("[^"]+"|\S+)\s+(.+)/i.exec(line) ?? [];
+        const [, toAll] = /^\/all\s+(.+)/i.exec(line) ?? [];
         if (to && whisper) say(whisper, ChatScope.CHAT_WHISPER, to.replaceAll('"', ""));
-        else if (field.value.startsWith("/all ")) say(field.value.slice(5), ChatScope.CHAT_SERVER);
-        else if (field.value) say(field.value, ChatScope.CHAT_ROOM);
+        else if (toAll) say(toAll, ChatScope.CHAT_SERVER);
+        // It may be a mistyped whisper, which the room must not hear.
+        else if (line.startsWith("/")) addLine("Not sent. Use /w NAME text, or /all text.");
+        else if (line) say(line, ChatScope.CHAT_ROOM);
         field.value = "";
         field.blur();
     });

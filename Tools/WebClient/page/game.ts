@@ -39,7 +39,10 @@ export class Game {
         this.controls = new Controls(app.canvas, isOnWidget, (factor) => this.view.zoomBy(factor));
         app.ticker.add(({ elapsedMS }) => this.frame(performance.now(), elapsedMS));
         // Closing the tab frees the player at once.
-        addEventListener("pagehide", () => this.client?.disconnect());
+        addEventListener("pagehide", () => {
+            this.client?.disconnect();
+            this.showLogin("");
+        });
         this.showLogin("");
     }
 
@@ -76,6 +79,7 @@ export class Game {
         this.music.stop();
         this.hud.visible = this.view.overlay.visible = false;
         for (const id of ["chat", "rooms", "reconnecting"]) element(id).hidden = true;
+        element("lines").replaceChildren();
         element("login").hidden = false;
         element("problem").textContent = problem;
     }

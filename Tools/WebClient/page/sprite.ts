@@ -33,14 +33,11 @@ export class GameSprite extends Container {
         const frame = this.sheet.frame(index);
         const tint =
             "tint" in look ? look.tint : { rgb: 0xffffff, alpha: "alpha" in look ? look.alpha : 1, saturation: 1 };
-        this.alpha = tint.alpha;
-        Object.assign(this.colour, { texture: frame.colour, tint: tint.rgb, visible: tint.saturation > 0 });
-        Object.assign(this.grey, {
-            texture: frame.grey,
-            tint: tint.rgb,
-            alpha: 1 - tint.saturation,
-            visible: tint.saturation < 1,
-        });
+        // The grey covers part of the colour, which makes up for that.
+        const grey = tint.alpha * (1 - tint.saturation);
+        const colour = grey < 1 ? (tint.alpha * tint.saturation) / (1 - grey) : 0;
+        Object.assign(this.colour, { texture: frame.colour, tint: tint.rgb, alpha: colour, visible: colour > 0 });
+        Object.assign(this.grey, { texture: frame.grey, tint: tint.rgb, alpha: grey, visible: grey > 0 });
         this.halo.visible = "glow" in look;
         if ("glow" in look)
             Object.assign(this.halo, { texture: frame.halo, tint: look.glow.rgb, alpha: look.glow.strength });

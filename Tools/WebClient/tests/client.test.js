@@ -21,6 +21,27 @@ test("it lists rooms, is refused with a reason, and resumes after a drop", async
     assert.deepEqual([client.playerId, client.room.id], [playerId, room.id]);
 });
 
+test("a request waits through failed attempts, and is rejected once the client has ended", async (t) => {
+    const server = await startServer(t);
+    let [socket, attempts] = [undefined, 0];
+    const openSocket = (url) =>
+        (socket = new WebSocket(url, ++attempts === 2 ? { origin: "https://refused.example" } : {}));
+    const client = connect(t, server, { openSocket });
+    await client.join({ type: "town" });
+    socket.terminate();
+    await waitFor(() => !client.room, "the drop");
+    assert.equal((await client.join({ type: "arena" })).type, "arena");
+    client.disconnect();
+    await assert.rejects(client.listRooms(), /no connection/);
+});
+
+test("a callback that throws does not end the session", async (t) => {
+    const report = t.mock.method(console, "error", () => undefined);
+    const client = connect(t, await startServer(t), {}, { welcome: () => assert.fail("the game's own fault") });
+    await client.join({ type: "town" });
+    assert.equal(report.mock.callCount(), 1);
+});
+
 // The clock moves on by one frame at a time, so a busy machine does not show as a jerk.
 test("its own character moves at once and evenly at 150 ms of delay", async (t) => {
     const FRAME_MS = 10;

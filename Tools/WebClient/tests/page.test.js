@@ -74,6 +74,10 @@ test("two tabs and a native client play together, and across a restart", async (
     const enter = async (name) => {
         const page = await browser.newPage({ viewport: { width: 900, height: 560 } });
         page.setDefaultTimeout(60_000);
+        page.on(
+            "console",
+            (line) => line.type() !== "error" || /^WebSocket/.test(line.text()) || problems.push(line.text()),
+        );
         page.on("pageerror", (error) => problems.push(error.stack));
         page.on(
             "request",

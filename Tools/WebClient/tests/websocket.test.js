@@ -4,6 +4,8 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:http";
+import { get as getSecurely } from "node:https";
+import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import WebSocket from "ws";
 import { encode, FrameReader, PacketId } from "../dist/index.js";
@@ -58,7 +60,12 @@ for (const backend of BACKENDS) {
         execFileSync("openssl", flags.split(" "), { cwd: folder, stdio: "ignore" });
         const server = await startServer(t, { backend, "tls-cert-file": "cert.pem", "tls-key-file": "key.pem" });
         assert.match(server.url, /^https:/);
-        const socket = await open(t, server, { ca: readFileSync(`${folder}/cert.pem`) });
+        const ca = readFileSync(`${folder}/cert.pem`);
+        const [script] = await once(getSecurely(`${server.url}main.js`, { ca }), "response");
+        assert.ok(
+            (await buffer(script)).equals(readFileSync(`${process.env.TICKROOM_BIN}/../share/tickroom/web/main.js`)),
+        );
+        const socket = await open(t, server, { ca });
         socket.send(hello);
         await socket.gets(PacketId.S_WELCOME);
     });
