@@ -63,13 +63,13 @@ void Bot::OnPacket(std::uint16_t id, ConstBytes body) {
         OnMessage(id, body);
         return;
     }
-    heard_ = context_.delayLine.Add(Now(), heard_, [self = Self(), id, kept = ByteList(body.begin(), body.end())] {
+    heard_ = context_.delayLine.Add(Now(), heard_, [self = SharedBot(), id, kept = ByteList(body.begin(), body.end())] {
         if (!self->finished_) self->OnMessage(id, kept);
     });
 }
 
 void Bot::OnDisconnected(CloseReason reason, std::string_view detail) {
-    const auto tell = [self = Self(),
+    const auto tell = [self = SharedBot(),
                        why = fmt::format("{}{}{}", ToString(reason), detail.empty() ? "" : ": ", detail)] {
         if (!self->finished_) self->OnLost(why);
     };

@@ -58,7 +58,7 @@ protected:
 private:
     friend class Swarm;
 
-    std::shared_ptr<Bot> Self() { return std::static_pointer_cast<Bot>(shared_from_this()); }
+    std::shared_ptr<Bot> SharedBot() { return std::static_pointer_cast<Bot>(shared_from_this()); }
     void Arrive();
     bool Retire();
     void OnPacket(std::uint16_t id, ConstBytes body) final;

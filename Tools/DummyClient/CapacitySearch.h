@@ -12,11 +12,11 @@ public:
 
     // How many to try, or nothing when the search is over.
     std::optional<std::size_t> Next() const {
-        if (!leastFailed_) {
+        if (leastFailed_ == 0) {
             if (mostPassed_ == most_) return std::nullopt;
             return std::min(mostPassed_ == 0 ? first_ : 2 * mostPassed_, most_);
         }
-        const std::size_t gap = *leastFailed_ - mostPassed_;
+        const std::size_t gap = leastFailed_ - mostPassed_;
         if (gap <= std::max<std::size_t>(mostPassed_ / 20, 1)) return std::nullopt;
         return mostPassed_ + gap / 2;
     }
@@ -32,7 +32,7 @@ private:
     const std::size_t first_;
     const std::size_t most_;
     std::size_t mostPassed_ = 0;
-    std::optional<std::size_t> leastFailed_;
+    std::size_t leastFailed_ = 0;  // 0 until one has.
 };
 
 }  // namespace tickroom

@@ -2,6 +2,7 @@ import json
 import signal
 import socket
 import subprocess
+import time
 
 import pytest
 from harness import PATIENCE_S, command, run, wait_for
@@ -50,6 +51,22 @@ def test_the_search_finds_how_many_fit(start_server, tmp_path):
     assert result.returncode == 0
     assert "capacity   50 clients; with 51, more errors than 0" in result.stdout
     assert report["clients"] == 50
+
+
+@pytest.mark.parametrize("stalled", ["server", "client"])
+def test_a_stall_of_a_second_shows_in_p99(start_server, tmp_path, stalled):
+    server = start_server()
+    flags = ["--port", server.port, "--scenario", "rooms", "--clients", 4, "--duration", 2.5, "--json", "report.json"]
+    with subprocess.Popen(command("DummyClient", *flags), cwd=tmp_path, stdout=subprocess.PIPE, text=True) as client:
+        assert any("measuring" in line for line in client.stdout)
+        process = server.process if stalled == "server" else client
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1)  # The stall itself.
+        process.send_signal(signal.SIGCONT)
+        summary = client.stdout.read()
+    report = json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))
+    assert report["latency_ms"]["p99"] > 800
+    assert stalled == "server" or "itself a bottleneck" in summary
 
 
 def test_refused_clients_fail_the_run(start_server, tmp_path):
