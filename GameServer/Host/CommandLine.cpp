@@ -16,6 +16,8 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
 
     CLI::App app("Tickroom's game server. A flag overrides the config file's key of the same name.", "GameServer");
     app.get_formatter()->column_width(44);
+    // A path may begin with a slash.
+    app.allow_windows_style_options(false);
     app.option_defaults()->take_last();
     const CLI::Option* version = app.add_flag("--version")->description("Print the version and exit");
     const CLI::Option* printConfig =

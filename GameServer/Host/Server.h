@@ -1,8 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <typeindex>
+#include <unordered_map>
 
 #include "GameServer/Host/GameSession.h"
 #include "GameServer/Host/GameSessionManager.h"
@@ -132,7 +132,7 @@ private:
     std::shared_ptr<SaveQueue> saves_;
     std::unique_ptr<detail::Logins> logins_;
     // What these hold may own rooms, which need the JobSystem.
-    std::map<std::type_index, std::function<std::unique_ptr<SessionPart>(GameSession&)>> partFactories_;
+    std::unordered_map<std::type_index, std::function<std::unique_ptr<SessionPart>(GameSession&)>> partFactories_;
     GameSessionManager sessions_;
     std::shared_ptr<detail::Lobby> lobby_;
     std::shared_ptr<ServerService> service_;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <typeindex>
+#include <unordered_map>
 
 #include "GameServer/Ecs/TypeRegistry.h"
 #include "GameServer/Scene/AnimatorController.h"
@@ -144,8 +145,9 @@ private:
     ByName<const detail::ComponentOps*> components_;
     std::map<const detail::ComponentOps*, std::string> componentNames_;
     ByName<ScriptMaker> scripts_;
-    std::map<std::type_index, detail::ScriptType> scriptTypes_;
-    std::map<std::type_index, detail::UntypedHooks> hooks_;
+    // Hashed, since MinGW orders the types of an unnamed namespace inconsistently.
+    std::unordered_map<std::type_index, detail::ScriptType> scriptTypes_;
+    std::unordered_map<std::type_index, detail::UntypedHooks> hooks_;
     ByName<detail::Invokable> functions_;
     ByName<detail::ObjectFunction> prefabs_;
     ByName<std::function<void(Scene&)>> scenes_;

@@ -13,6 +13,8 @@ namespace tickroom {
 std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& words, const Scenarios& scenarios) {
     LoadArguments arguments;
     CLI::App app("Load-tests a Tickroom server. Exits with 1 if the run exceeds a threshold.", "DummyClient");
+    // A path may begin with a slash.
+    app.allow_windows_style_options(false);
     app.option_defaults()->always_capture_default()->take_last();
     app.set_version_flag("--version", "DummyClient (Tickroom) " TICKROOM_VERSION);
     app.add_option("--host", arguments.host, "The server's address or name");
