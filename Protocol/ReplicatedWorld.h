@@ -10,7 +10,7 @@
 namespace tickroom {
 
 namespace wire {
-class S_SNAPSHOT;
+class S_SNAPSHOT;  // NOLINT(readability-identifier-naming): protoc keeps the name of the message
 }
 
 // A view of one component or event, valid until the next snapshot. A field that it lacks reads as 0 or empty.

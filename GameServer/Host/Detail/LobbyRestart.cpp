@@ -29,6 +29,7 @@ void Lobby::Restore() {
         }
     }
     std::vector<PlayerId> restored;
+    restored.reserve(players_.size());
     for (const auto& [id, player] : players_) restored.push_back(id);
     for (const PlayerId id : restored) AwaitResume(players_.at(id));
 }
@@ -66,6 +67,7 @@ void Lobby::Suspend(std::function<void()> done) {
     isSuspending_ = true;
     onSuspended_ = std::move(done);
     std::vector<PlayerId> all;
+    all.reserve(players_.size());
     for (const auto& [id, player] : players_) all.push_back(id);
     for (const PlayerId id : all) Advance(players_.at(id));
     SuspendRoomsOnceSettled();

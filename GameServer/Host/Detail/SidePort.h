@@ -10,7 +10,7 @@ namespace tickroom::detail {
 // if that is taken, so that several servers on one machine need only a --port each.
 template <typename Listen>
 auto ListenAtSidePort(const std::string& host, std::size_t port, std::size_t gamePort, std::size_t offset,
-                      Listen listen) {
+                      const Listen& listen) {
     const NetAddress anyPort = NetAddress::Resolve(host, 0);
     if (port != kAutomaticPort) return listen(anyPort.WithPort(static_cast<std::uint16_t>(port)));
     try {
