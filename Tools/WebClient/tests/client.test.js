@@ -67,10 +67,11 @@ test("its own character moves at once and evenly at 150 ms of delay", async (t) 
         for (now += FRAME_MS; delayed[0]?.at <= now;) delayed.shift().deliver();
     };
     await client.join({ type: "town" });
-    await waitFor(() => places.length > 190, "the walk");
+    // From any spawn, this ends short of the pond.
+    await waitFor(() => places.length > 105, "the walk");
 
     const stride = (client.world.own.speed * FRAME_MS) / 1000;
-    const strides = places.slice(40, 190).map((x, index) => places[39 + index] - x);
+    const strides = places.slice(40, 105).map((x, index) => places[39 + index] - x);
     t.diagnostic(`frames moved ${Math.min(...strides)} to ${Math.max(...strides)}, where ${stride} is even`);
     assert.ok(client.roundTripMs >= 150);
     assert.ok(places[39] < places[29], "it moves within 100 ms");

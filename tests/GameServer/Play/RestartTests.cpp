@@ -56,7 +56,8 @@ TEST_F(Restarts, APlayerResumesWhereTheyStoodInARoomWithTheSameHash) {
     Launch();
     Peer& before = Enter({.type = "arena", .isPrivate = true});
     for (int tick = 0; tick < 30; ++tick) {
-        before.Walk(1000, 100, sample::FireballButton);
+        // It stays near its spawn and fires last, so that the fireball has met nothing yet.
+        before.Walk(100, 10, tick == 29 ? std::uint32_t{sample::FireballButton} : 0);
         Tick();
     }
     Stop();
