@@ -20,6 +20,10 @@ if(TICKROOM_SANITIZE)
     add_compile_options(-fsanitize=${TICKROOM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${TICKROOM_SANITIZE})
 endif()
+if(TICKROOM_SANITIZE STREQUAL thread)
+    # Protobuf's headers lay a map field out unlike its library when they see this macro. libstdc++ must still know.
+    add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1)
+endif()
 
 function(tickroom_apply_settings target)
     target_compile_features(${target} PUBLIC cxx_std_20)

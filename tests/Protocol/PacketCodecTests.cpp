@@ -1,5 +1,4 @@
 #include <gmock/gmock.h>
-#include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/text_format.h>
 
@@ -54,14 +53,11 @@ TEST(PacketCodec, AStringThatIsNotUtf8FailsAtTheSenderAndNamesItsField) {
 
 TEST(PacketCodec, StringsAreCheckedInListsMapsAndNestedMessages) {
     const auto encode = [](const std::string& key, const std::string& item) {
-        // Built by reflection: under ThreadSanitizer a compiled map has another layout than the library's.
-        google::protobuf::DynamicMessageFactory factory;
-        const std::unique_ptr<google::protobuf::Message> packet(
-            factory.GetPrototype(google::protobuf::Struct::descriptor())->New());
+        google::protobuf::Struct packet;
         const std::string values = "values { string_value: 'fine' } values { string_value: '" + item + "' }";
         EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(
-            "fields { key: '" + key + "' value { list_value { " + values + " } } }", packet.get()));
-        return detail::EncodePacket(1000, *packet, detail::Strings::Possible);
+            "fields { key: '" + key + "' value { list_value { " + values + " } } }", &packet));
+        return detail::EncodePacket(1000, packet, detail::Strings::Possible);
     };
     EXPECT_GT(encode("열쇠", "🙂").Size(), FrameHeader::kSizeBytes);
     EXPECT_THAT([&] { encode("\xFF", "fine"); }, ThrowsMessage<Error>(HasSubstr("key is not UTF-8")));
