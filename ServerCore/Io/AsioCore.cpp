@@ -68,6 +68,8 @@ public:
                                 [this](const BoostError& error, std::size_t size) { OnReceive(error, size); });
     }
 
+    void StopReceiving() override { isDeaf_ = true; }
+
     void Send(std::span<const ConstBytes> buffers) override {
         gathered_.clear();
         for (const ConstBytes buffer : buffers) gathered_.emplace_back(buffer.data(), buffer.size());
@@ -96,7 +98,7 @@ private:
             return;
         }
         Events().OnReceived(buffer_.First(size));
-        if (IsClosing()) return;
+        if (IsClosing() || isDeaf_) return;
         buffer_.FitTo(size);
         StartReceiving();
     }
@@ -104,6 +106,7 @@ private:
     Socket socket_;
     std::size_t& batchBytes_;  // the core's
     ReadBuffer buffer_;
+    bool isDeaf_ = false;
     std::vector<asio::const_buffer> gathered_;
 };
 

@@ -91,6 +91,8 @@ class IoSocket : public IoHandle {
 public:
     // Called once. Receiving then goes on by itself until OnReceiveEnded.
     virtual void StartReceiving() = 0;
+    // For good. What is already on its way may still be delivered; then the system's buffers fill.
+    virtual void StopReceiving() = 0;
     // One at a time, of up to kMaxBuffersPerSend buffers. The list is copied; its bytes stay valid until
     // OnSendCompleted or OnClosed.
     virtual void Send(std::span<const ConstBytes> buffers) = 0;

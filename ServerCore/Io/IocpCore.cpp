@@ -229,6 +229,8 @@ public:
                                         receive_.Prepare<&IocpSocket::OnReceive>(this), nullptr) == 0);
     }
 
+    void StopReceiving() override { isDeaf_ = true; }
+
     void Send(std::span<const ConstBytes> buffers) override {
         gathered_.clear();
         for (const ConstBytes buffer : buffers) gathered_.push_back(Describe(buffer));
@@ -262,7 +264,7 @@ private:
             return;
         }
         Events().OnReceived(buffer_.First(sizeBytes));
-        if (IsClosing()) return;
+        if (IsClosing() || isDeaf_) return;
         buffer_.FitTo(sizeBytes);
         StartReceiving();
     }
@@ -276,6 +278,7 @@ private:
     IocpEvent receive_{};
     IocpEvent send_{};  // serves the connect too, which comes before any send
     ReadBuffer buffer_;
+    bool isDeaf_ = false;
     std::vector<WSABUF> gathered_;
 };
 

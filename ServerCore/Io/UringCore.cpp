@@ -225,6 +225,11 @@ public:
         Start(hangUp_, [&](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, descriptor_, POLLHUP | POLLERR); });
     }
 
+    void StopReceiving() override {
+        isDeaf_ = true;
+        core_.GetRing().Cancel(receive_);
+    }
+
     void Send(std::span<const ConstBytes> buffers) override {
         if (buffers.size() == 1) {
             Start(send_, [&](io_uring_sqe* entry) {
@@ -278,7 +283,7 @@ private:
             if (completion.res > 0 && !IsClosing()) Events().OnReceived(core_.Buffers().Bytes(id, completion.res));
             core_.Buffers().GiveBack(id);
         }
-        if (!IsLast(completion) || !Ended()) return;
+        if (!IsLast(completion) || !Ended() || isDeaf_) return;
         // The shared buffers ran out or the completion queue overflowed, and both have room again by the next
         // submission; or OnHangUp has asked for plain receives.
         if (completion.res > 0 || completion.res == -ENOBUFS || completion.res == -ECANCELED) {
@@ -310,6 +315,7 @@ private:
     msghdr message_{};
     NetAddress::Native peer_;
     bool hungUp_ = false;
+    bool isDeaf_ = false;
 };
 
 class UringAcceptor final : public IoAcceptor {

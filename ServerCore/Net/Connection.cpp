@@ -52,7 +52,8 @@ bool Connection::Enqueue(std::span<const SendBuffer> buffers) {
             return true;
         }
     }
-    RequestClose(CloseReason::SendQueueFull, fmt::format("more than {} bytes were waiting", limitBytes));
+    // There is no point in waiting for a peer that is being closed for not reading.
+    RequestReset(CloseReason::SendQueueFull, fmt::format("more than {} bytes were waiting", limitBytes));
     return false;
 }
 
@@ -66,6 +67,15 @@ void Connection::RequestClose(CloseReason reason, std::string detail) {
         if (RecordCloseLocked(reason, std::move(detail))) ScheduleLocked();
     }
     Flush();
+}
+
+void Connection::RequestReset(CloseReason reason, std::string detail) {
+    if (!closeRequested_) resetRequested_ = true;
+    RequestClose(reason, std::move(detail));
+}
+
+void Connection::StopReading() {
+    if (state_ == State::Open) socket_->StopReceiving();
 }
 
 // False when an earlier reason stands.
@@ -136,9 +146,7 @@ void Connection::OnScheduled() {
         scheduled_ = false;
     }
     if (closeRequested_) {
-        // There is no point in waiting for a peer that is being closed for not reading.
-        const bool hopeless = state_ == State::Open && closeReason_ == CloseReason::SendQueueFull;
-        if (hopeless || state_ == State::Connecting) Fail(closeReason_, {});
+        if ((state_ == State::Open && resetRequested_) || state_ == State::Connecting) Fail(closeReason_, {});
         if (state_ == State::Open) BeginDraining();
     }
     Write();
@@ -214,7 +222,7 @@ void Connection::Unfilter(ConstBytes bytes) {
     } else if (filtering_->filter->HasEnded()) {
         RequestClose(CloseReason::PeerClosed, {});
     } else if (filtering_->waiting.size() > service_->limits_.maxQueuedBytes) {
-        RequestClose(CloseReason::SendQueueFull, "it does not read the answers that it asks for");
+        RequestReset(CloseReason::SendQueueFull, "it does not read the answers that it asks for");
     }
     Write();
 }

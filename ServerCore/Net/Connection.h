@@ -37,6 +37,7 @@ public:
     bool Enqueue(std::span<const SendBuffer> buffers);
     void Flush();
     void RequestClose(CloseReason reason, std::string detail);
+    void RequestReset(CloseReason reason, std::string detail);
     void MarkLoggedIn() { loggedIn_ = true; }
     bool IsConnected() const { return opened_ && !closeRequested_; }
     std::uint64_t Id() const { return id_; }
@@ -45,6 +46,8 @@ public:
 
     // The loop's thread. False, and closing, when the peer is over its packet rate.
     bool AdmitPacket();
+    // The loop's thread.
+    void StopReading();
 
 private:
     enum class State { New, Connecting, Open, Draining, Closing, Closed };
@@ -84,6 +87,7 @@ private:
     const std::uint64_t id_;
     std::atomic<bool> opened_ = false;
     std::atomic<bool> loggedIn_ = false;
+    std::atomic<bool> resetRequested_ = false;
 
     std::mutex mutex_;  // taken before the loop's; guards changes to what follows
     SendQueue sendQueue_;

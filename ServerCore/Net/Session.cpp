@@ -28,6 +28,14 @@ void Session::Disconnect(CloseReason reason, std::string detail) {
     GetConnection().RequestClose(reason, std::move(detail));
 }
 
+void Session::Abort(CloseReason reason, std::string detail) {
+    GetConnection().RequestReset(reason, std::move(detail));
+}
+
+void Session::StopReading() {
+    GetConnection().StopReading();
+}
+
 void Session::MarkLoggedIn() {
     GetConnection().MarkLoggedIn();
 }

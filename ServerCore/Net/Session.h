@@ -38,6 +38,9 @@ public:
     // is still being made is given up. The first reason stands.
     void Disconnect(CloseReason reason, std::string detail = {});
 
+    // The same, but it drops what has not been sent and resets the connection.
+    void Abort(CloseReason reason, std::string detail = {});
+
     // Ends the login deadline.
     void MarkLoggedIn();
 
@@ -49,6 +52,10 @@ public:
     std::size_t QueuedBytes() const;
 
 protected:
+    // On the I/O thread, for a load test's stalled client: it soon hears no more, and a failed send is all that tells
+    // it of the end.
+    void StopReading();
+
     virtual void OnConnected() {}
     // Returns how many of the bytes it used. The rest is offered again, with more behind it.
     virtual std::size_t OnRecv(ConstBytes bytes) = 0;

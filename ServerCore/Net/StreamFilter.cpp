@@ -11,6 +11,7 @@ public:
     void Begin(ByteList& wire) override {
         outer_->Begin(wire);
         inner_->Begin(outgoing_);
+        PassOn(wire);
     }
 
     void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {

@@ -82,49 +82,15 @@ asio::io_context& ThisThreadsContext() {
     return context;
 }
 
-class WebSocketFilter final : public StreamFilter {
+// The messages, which are the same at both ends.
+class WebSocketFilter : public StreamFilter {
 public:
-    explicit WebSocketFilter(HttpHandler handler) : handler_(std::move(handler)) {}
-
-    void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
-        if (hasEnded_) return;
-        if (socket_) {
-            Read(bytes, plain, wire);
-            return;
-        }
-        std::optional<HttpRequest> request;
-        try {
-            request = parser_->Feed(bytes);
-        } catch (const Error& error) {
-            Append(wire, AsBytes(HttpResponse{400, error.what()}.ToText()));
-            throw;
-        }
-        if (!request) return;
-        const std::unique_ptr<HttpRequestParser> parser = std::move(parser_);
-        hasEnded_ = true;
-        response_ = handler_(*request);
-        if (response_) {
-            Append(wire, AsBytes(response_->ToText(false)));
-            if (request->method != "HEAD") unsentBody_ = response_->body;
-            return;
-        }
-        Accept(*request, wire);
-        Read(parser->Rest(), plain, wire);
-    }
-
     bool HasEnded() const override { return hasEnded_; }
     bool CanEncode() const override { return socket_ && socket_->is_open(); }
 
     void Encode(ConstBytes plain, ByteList& wire) override {
         socket_->next_layer().output = &wire;
         socket_->write(asio::buffer(plain.data(), plain.size()));
-    }
-
-    bool Continue(ByteList& wire) override {
-        const std::string_view piece = unsentBody_.substr(0, kBodyPieceBytes);
-        Append(wire, AsBytes(piece));
-        unsentBody_.remove_prefix(piece.size());
-        return !piece.empty();
     }
 
     void Finish(ByteList& wire) override {
@@ -141,27 +107,44 @@ public:
         RunDry();
     }
 
-private:
+protected:
+    using Socket = beast::websocket::stream<MemoryStream, false>;
+
     static void RunDry() {
         ThisThreadsContext().restart();
         ThisThreadsContext().poll();
     }
 
-    void Accept(const HttpRequest& request, ByteList& wire) {
-        beast::http::request<beast::http::empty_body> upgrade(beast::http::verb::get, "/", 11);
-        for (const auto& [name, value] : request.headers) upgrade.set(name, value);
+    Socket& MakeSocket(ByteList& wire) {
         socket_.emplace(ThisThreadsContext());
         socket_->next_layer().output = &wire;
         socket_->binary(true);
         socket_->auto_fragment(false);
         socket_->read_message_max(kMaxWebSocketMessageBytes);
-        error_code error;
-        socket_->accept(upgrade, error);
-        if (error) throw Error(error.message());
-        hasEnded_ = false;
-        AwaitMessage();
+        return *socket_;
     }
 
+    void EndHandshake(std::string fault) {
+        isShakingHands_ = false;
+        fault_ = std::move(fault);
+        if (fault_.empty()) AwaitMessage();
+    }
+
+    void Read(ConstBytes bytes, ByteList& plain, ByteList& wire) {
+        MemoryStream& stream = socket_->next_layer();
+        stream.input = bytes;
+        stream.output = &wire;
+        plain_ = &plain;
+        const auto isAlive = [&] { return isShakingHands_ || socket_->is_open(); };
+        for (RunDry(); !stream.input.empty() && stream.finishRead && isAlive(); RunDry())
+            std::exchange(stream.finishRead, nullptr)();
+        stream.input = {};
+        plain_ = nullptr;
+        if (fault_.empty() && !hasEnded_ && !isAlive()) fault_ = "a bad or oversized message";
+        if (!fault_.empty()) throw Error(std::string("WebSocket: ").append(fault_));
+    }
+
+private:
     void AwaitMessage() {
         socket_->async_read_some(asio::buffer(piece_), [this](error_code error, std::size_t sizeBytes) {
             if (error) {
@@ -177,37 +160,101 @@ private:
         });
     }
 
-    void Read(ConstBytes bytes, ByteList& plain, ByteList& wire) {
-        MemoryStream& stream = socket_->next_layer();
-        stream.input = bytes;
-        stream.output = &wire;
-        plain_ = &plain;
-        for (RunDry(); !stream.input.empty() && stream.finishRead && socket_->is_open(); RunDry())
-            std::exchange(stream.finishRead, nullptr)();
-        stream.input = {};
-        plain_ = nullptr;
-        if (fault_.empty() && !hasEnded_ && !socket_->is_open()) fault_ = "a bad or oversized message";
-        if (!fault_.empty()) throw Error(std::string("WebSocket: ").append(fault_));
+    std::optional<Socket> socket_;
+    std::array<std::byte, 1024> piece_{};
+    ByteList* plain_ = nullptr;
+    beast::websocket::close_code closeCode_ = beast::websocket::close_code::normal;
+    std::string fault_;
+    bool isShakingHands_ = true;
+    bool hasEnded_ = false;
+};
+
+class ServerEnd final : public WebSocketFilter {
+public:
+    explicit ServerEnd(HttpHandler handler) : handler_(std::move(handler)) {}
+
+    void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
+        if (HasEnded()) return;
+        parser_ ? ReadRequest(bytes, plain, wire) : Read(bytes, plain, wire);
+    }
+
+    bool HasEnded() const override { return isAnswered_ || WebSocketFilter::HasEnded(); }
+
+    bool Continue(ByteList& wire) override {
+        const std::string_view piece = unsentBody_.substr(0, kBodyPieceBytes);
+        Append(wire, AsBytes(piece));
+        unsentBody_.remove_prefix(piece.size());
+        return !piece.empty();
+    }
+
+private:
+    void ReadRequest(ConstBytes bytes, ByteList& plain, ByteList& wire) {
+        std::optional<HttpRequest> request;
+        try {
+            request = parser_->Feed(bytes);
+        } catch (const Error& error) {
+            Append(wire, AsBytes(HttpResponse{400, error.what()}.ToText()));
+            throw;
+        }
+        if (!request) return;
+        const std::unique_ptr<HttpRequestParser> parser = std::move(parser_);
+        isAnswered_ = true;
+        response_ = handler_(*request);
+        if (response_) {
+            Append(wire, AsBytes(response_->ToText(false)));
+            if (request->method != "HEAD") unsentBody_ = response_->body;
+            return;
+        }
+        Accept(*request, wire);
+        isAnswered_ = false;
+        Read(parser->Rest(), plain, wire);
+    }
+
+    void Accept(const HttpRequest& request, ByteList& wire) {
+        beast::http::request<beast::http::empty_body> upgrade(beast::http::verb::get, "/", 11);
+        for (const auto& [name, value] : request.headers) upgrade.set(name, value);
+        error_code error;
+        MakeSocket(wire).accept(upgrade, error);
+        if (error) throw Error(error.message());
+        EndHandshake({});
     }
 
     const HttpHandler handler_;
     std::unique_ptr<HttpRequestParser> parser_ = std::make_unique<HttpRequestParser>();
     std::shared_ptr<const HttpResponse> response_;
     std::string_view unsentBody_;
-    std::optional<beast::websocket::stream<MemoryStream, false>> socket_;
-    std::array<std::byte, 1024> piece_{};
-    ByteList* plain_ = nullptr;
-    beast::websocket::close_code closeCode_ = beast::websocket::close_code::normal;
-    std::string fault_;
-    bool hasEnded_ = false;
+    bool isAnswered_ = false;  // With anything but a WebSocket.
+};
+
+class ClientEnd final : public WebSocketFilter {
+public:
+    explicit ClientEnd(std::string host) : host_(std::move(host)) {}
+
+    void Begin(ByteList& wire) override {
+        MakeSocket(wire).async_handshake(host_, "/", [this](error_code error) {
+            EndHandshake(error ? "the handshake failed: " + error.message() : "");
+        });
+        RunDry();
+    }
+
+    void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
+        if (!HasEnded()) Read(bytes, plain, wire);
+    }
+
+private:
+    const std::string host_;
 };
 
 }  // namespace
 
 FilterFactory MakeWebSocketServer(HttpHandler handler) {
     return [shared = std::make_shared<HttpHandler>(std::move(handler))] {
-        return std::make_unique<WebSocketFilter>([shared](const HttpRequest& request) { return (*shared)(request); });
+        return std::make_unique<ServerEnd>([shared](const HttpRequest& request) { return (*shared)(request); });
     };
+}
+
+FilterFactory MakeWebSocketClient(std::string host) {
+    return [named = std::move(host)] { return std::make_unique<ClientEnd>(named); };
 }
 
 }  // namespace tickroom

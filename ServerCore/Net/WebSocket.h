@@ -14,5 +14,7 @@ using HttpHandler = std::function<std::shared_ptr<const HttpResponse>(const Http
 
 // The binary messages are the session's stream: a frame may span messages, and a message may hold several frames.
 FilterFactory MakeWebSocketServer(HttpHandler handler);
+// Asks for the path "/", with this Host header and no origin.
+FilterFactory MakeWebSocketClient(std::string host);
 
 }  // namespace tickroom

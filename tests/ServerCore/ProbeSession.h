@@ -47,6 +47,8 @@ public:
 
     explicit ProbeSession(Hooks hooks) : hooks_(std::move(hooks)) {}
 
+    using Session::StopReading;
+
     bool WasConnected() const { return Read(wasConnected_); }
     bool HasEnded() const { return Read(ended_); }
     CloseReason Reason() const { return Read(reason_); }

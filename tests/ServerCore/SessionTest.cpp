@@ -36,6 +36,26 @@ TEST_P(Net, AClientAndAServerExchangePackets) {
     EXPECT_TRUE(RunUntil([&] { return server->SessionCount() == 0; }));
 }
 
+TEST_P(Net, AnAbortResetsTheConnection) {
+    const auto [peer, session] = Establish();
+    peer->StartReading();
+    session->Abort(CloseReason::Kicked);
+    EXPECT_TRUE(EndsWith(session, CloseReason::Kicked));
+    ASSERT_TRUE(RunUntil([&, &raw = peer] { return raw->HasEnded() && server->SessionCount() == 0; }));
+    EXPECT_TRUE(peer->FirstError() || MayMistakeAReset(GetParam()));
+}
+
+TEST_P(Net, AClientThatStopsReadingFillsTheServersQueueAndCanStillSend) {
+    limits.maxQueuedBytes = 256 * 1024;
+    const ProbePtr client = ConnectClient({.connected = [](ProbeSession& self) { self.StopReading(); }});
+    client->Send(Packet{1, "still talking"}.Buffer());
+    ASSERT_TRUE(RunUntil([&] { return !Accepted().empty() && Accepted()[0]->PacketCount() == 1; }));
+    const SendBuffer large = Packet{2, Noise(16'000)}.Buffer();
+    ASSERT_TRUE(RunUntil([&] { return !Accepted()[0]->Send(large); }));
+    EXPECT_TRUE(EndsWith(Accepted()[0], CloseReason::SendQueueFull));
+    EXPECT_EQ(client->PacketCount(), 0U);
+}
+
 TEST_P(Net, AHeaderOnlyFrameAsTheLastFourBytesIsDelivered) {
     const auto [peer, session] = Establish();
     const std::vector<Packet> packets = {{1, "body"}, {2, ""}};

@@ -154,6 +154,11 @@ public:
         Begin();
     }
 
+    void StopReceiving() override {
+        const Lock lock = EnterConnected();
+        isDeaf_ = true;
+    }
+
     void Send(std::span<const ConstBytes> buffers) override {
         const Lock lock = EnterConnected();
         TICKROOM_ASSERT(lent_.empty() && "one send is in flight at a time");
@@ -262,7 +267,7 @@ private:
     }
 
     std::size_t AdvanceReceive(Lock& lock) {
-        if (!receiving_) return 0;
+        if (!receiving_ || (isDeaf_ && !IsClosing())) return 0;
         if (!IsClosing() && !end_.unread.empty()) {
             // A block of its own, so that an owner that keeps the bytes reads freed memory.
             const std::size_t size =
@@ -291,6 +296,7 @@ private:
     std::string copyOfLent_;
     bool receiveStarted_ = false;
     bool receiving_ = false;
+    bool isDeaf_ = false;
     bool sendFinished_ = false;
     bool resetOnClose_ = false;
 };
