@@ -9,6 +9,7 @@ namespace sample {
 namespace {
 
 constexpr float kFieldSide = 3000;
+constexpr float kSpotSide = 600;
 constexpr float kPillarSpacing = 1000;
 constexpr int kMonstersPerPlayer = 5;
 constexpr float kThingsInView = 100;
@@ -41,6 +42,8 @@ float CrowdSide(const Options& options) {
         players < 0 || players > 10'000) {
         throw Error("the option 'players' must be from 0 to 10000");
     }
+    if (options.at("spawn") != "anywhere" && options.at("spawn") != "centre")
+        throw Error("the option 'spawn' must be anywhere or centre");
     const float things = static_cast<float>(players * (1 + kMonstersPerPlayer));
     return std::max(1000.0F, (ViewSettings().radius + ViewSettings().hysteresis / 2) *
                                  std::sqrt(std::numbers::pi_v<float> * things / kThingsInView));
@@ -58,13 +61,14 @@ void AddLoadRooms(GameDefinition& game) {
 
     RoomType crowd{.name = "crowd",
                    .capacity = 10'000,
-                   .options = {{"players", "1000"}},
+                   .options = {{"players", "1000"}, {"spawn", "anywhere"}},
                    .checkOptions = CrowdSide,
                    .saveState = SaveHero};
     crowd.onCreate = [](const RoomContext& room) { BuildSquare(room.scene, CrowdSide(room.options)); };
     crowd.onJoin = [](const RoomContext& room, const PlayerInfo& player) {
         const float side = CrowdSide(room.options);
-        const GameObject hero = SpawnHero(room.scene, player, SomewhereIn(room.scene, side));
+        const float spawnSide = room.options.at("spawn") == "centre" ? kSpotSide : side;
+        const GameObject hero = SpawnHero(room.scene, player, SomewhereIn(room.scene, spawnSide));
         for (int count = 0; count < kMonstersPerPlayer; ++count)
             room.scene.Instantiate("Monster", SomewhereIn(room.scene, side)).SetTag(player.name);
         return hero;

@@ -1,20 +1,30 @@
 #include "Tools/DummyClient/LatencyHistogram.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace tickroom {
 namespace {
 
-// Bucket n holds what is up to kSmallestMs * kGrowth^n.
-constexpr double kSmallestMs = 0.001;
-constexpr double kGrowth = 1.005;
+// Each doubling of the value has this many buckets, and below two of them every value has its own.
+constexpr int kBucketBits = 10;
+
+std::size_t BucketOf(std::uint64_t value) {
+    const int shift = std::max(static_cast<int>(std::bit_width(value)) - kBucketBits - 1, 0);
+    return (static_cast<std::size_t>(shift) << kBucketBits) + (value >> shift);
+}
+
+std::uint64_t HighestIn(std::size_t bucket) {
+    const std::size_t shift = std::max<std::size_t>(bucket >> kBucketBits, 1) - 1;
+    return ((bucket - (shift << kBucketBits) + 1) << shift) - 1;
+}
 
 }  // namespace
 
 void LatencyHistogram::Record(Duration latency) {
-    const double steps = std::log(std::max(ToMilliseconds(latency) / kSmallestMs, 1.0)) / std::log(kGrowth);
-    const auto bucket = static_cast<std::size_t>(std::ceil(steps));
+    const auto microseconds = std::chrono::ceil<std::chrono::microseconds>(std::max(latency, Duration::zero()));
+    const std::size_t bucket = BucketOf(microseconds.count());
     if (bucket >= buckets_.size()) buckets_.resize(bucket + 1);
     ++buckets_[bucket];
     ++count_;
@@ -22,11 +32,11 @@ void LatencyHistogram::Record(Duration latency) {
 }
 
 double LatencyHistogram::QuantileMs(double share) const {
-    const double rank = std::max(1.0, std::ceil(share * static_cast<double>(count_)));
+    const auto rank = std::max<std::uint64_t>(std::llround(share * static_cast<double>(count_)), 1);
     std::uint64_t seen = 0;
     for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
         seen += buckets_[bucket];
-        if (static_cast<double>(seen) >= rank) return std::min(MaxMs(), kSmallestMs * std::pow(kGrowth, bucket));
+        if (seen >= rank) return std::min(MaxMs(), static_cast<double>(HighestIn(bucket)) / 1000);
     }
     return 0;
 }

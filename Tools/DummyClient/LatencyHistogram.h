@@ -7,7 +7,8 @@
 
 namespace tickroom {
 
-// Percentiles to within half a percent, in memory that does not grow with the length of a run. One thread at a time.
+// An HdrHistogram of microseconds with three significant digits: its buckets and percentiles are those of Gil Tene's
+// design. It is written here because Debian 12 has no C or C++ package of it. One thread at a time.
 class LatencyHistogram {
 public:
     void Record(Duration latency);

@@ -28,6 +28,7 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
     app.add_option("--scenario", arguments.scenario, "What the players do")->check(CLI::IsMember(scenarios));
     app.add_option("--backend", arguments.backend, "This program's own I/O back end")
         ->check(CLI::IsMember(std::vector<std::string>(kBackendNames.begin(), kBackendNames.end())));
+    app.add_flag("--websocket", arguments.useWebSocket, "Connect as a browser does; --port is then the HTTP port");
     CLI::Option* tls = app.add_flag("--tls", arguments.useTls, "Use TLS, and verify the certificate for the host");
     app.add_option("--tls-ca-file", arguments.authorityFile, "Trust these certificates, and not the system's")
         ->needs(tls)

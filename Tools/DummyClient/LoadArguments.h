@@ -16,6 +16,7 @@ struct LoadArguments {
     std::string scenario = "classic";
     std::string backend = "auto";
     std::string jsonPath;
+    bool useWebSocket = false;
     bool useTls = false;
     std::string authorityFile;
     std::string htmlPath;

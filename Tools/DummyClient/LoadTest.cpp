@@ -12,6 +12,7 @@
 #include "ServerCore/Base/Process.h"
 #include "ServerCore/Base/Text.h"
 #include "ServerCore/Net/Tls.h"
+#include "ServerCore/Net/WebSocket.h"
 #include "Tools/DummyClient/CapacitySearch.h"
 #include "Tools/DummyClient/LoadArguments.h"
 #include "Tools/DummyClient/Swarm.h"
@@ -73,7 +74,7 @@ private:
                      .clients = clients,
                      .connectsPerSecond = arguments_.connectsPerSecond,
                      .duration = FromSeconds(arguments_.seconds),
-                     .filter = arguments_.useTls ? MakeTlsClient({arguments_.host, arguments_.authorityFile}) : nullptr,
+                     .filter = MakeFilter(),
                      .delay = std::chrono::milliseconds(arguments_.delayMs),
                      .jitter = std::chrono::milliseconds(arguments_.jitterMs)},
                     makeBot_);
@@ -82,6 +83,14 @@ private:
         report.thresholds = arguments_.thresholds;
         PrintAndFlush(report.ToText());
         return report;
+    }
+
+    FilterFactory MakeFilter() const {
+        FilterFactory tls = arguments_.useTls ? MakeTlsClient({arguments_.host, arguments_.authorityFile}) : nullptr;
+        if (!arguments_.useWebSocket) return tls;
+        const bool isIpv6 = arguments_.host.find(':') != std::string::npos;
+        const std::string host = isIpv6 ? fmt::format("[{}]", arguments_.host) : arguments_.host;
+        return Within(MakeWebSocketClient(fmt::format("{}:{}", host, arguments_.port)), std::move(tls));
     }
 
     void RunToEnd(Swarm& swarm, std::size_t clients) {

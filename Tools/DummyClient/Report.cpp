@@ -40,6 +40,7 @@ std::string Report::ToText() const {
     if (tally.resumed > 0)
         text +=
             fmt::format("resumed    {} times, after {:.2f} s at most\n", tally.resumed, ToSeconds(tally.longestOutage));
+    for (const auto& [what, times] : tally.mischief) text += fmt::format("rude       {} x {}\n", times, what);
     text += fmt::format("errors     {}\n", tally.ErrorCount());
     for (const auto& [what, times] : tally.errors) text += fmt::format("  {} x {}\n", times, EscapeControls(what));
     if (IsOwnBottleneck()) {
@@ -82,6 +83,7 @@ std::string Report::ToJson() const {
         {"things_in_view", ThingsInView()},
         {"resumed", tally.resumed},
         {"longest_outage_s", ToSeconds(tally.longestOutage)},
+        {"rude", tally.mischief},
         {"own_lateness_p99_ms", tally.ownLateness.QuantileMs(0.99)},
         {"failures", Failures()},
     };

@@ -66,9 +66,13 @@ TimePoint RunnerBot::Act(TimePoint due) {
 
 void RunnerBot::Run(TimePoint due) {
     const bool isStanding = input_.moveX == 0 && input_.moveY == 0;
-    if (isStanding || static_cast<double>(random_() % 1000) < 1000 * ToSeconds(TickPeriod())) {
+    const Vec2 place{GetWorld().Own().x, GetWorld().Own().y};
+    const bool hasStrayed = plan_.leash > 0 && Dot(place, place) > plan_.leash * plan_.leash &&
+                            Dot(place, {static_cast<float>(input_.moveX), static_cast<float>(input_.moveY)}) >= 0;
+    if (isStanding || hasStrayed || static_cast<double>(random_() % 1000) < 1000 * ToSeconds(TickPeriod())) {
         input_.aim = static_cast<std::uint32_t>(random_() % (360 * Input::kAimPerDegree));
-        const Vec2 move = Heading(static_cast<float>(input_.aim) / Input::kAimPerDegree) * Input::kFullMove;
+        const Vec2 heading = Heading(static_cast<float>(input_.aim) / Input::kAimPerDegree);
+        const Vec2 move = (hasStrayed ? Normalized(Vec2{} - place) : heading) * Input::kFullMove;
         input_.moveX = static_cast<std::int32_t>(std::lround(move.x));
         input_.moveY = static_cast<std::int32_t>(std::lround(move.y));
     }

@@ -22,6 +22,8 @@ public:
         TimePoint lostAt;
         // Unless zero, it quits after up to twice this time in play, and a new guest takes its place.
         Duration meanStay{};
+        // Unless zero, it turns back when it is this far from the centre.
+        float leash = 0;
     };
 
     RunnerBot(const BotContext& context, Plan plan);

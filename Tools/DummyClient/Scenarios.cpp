@@ -1,6 +1,7 @@
 #include "Tools/DummyClient/Scenarios.h"
 
 #include "Tools/DummyClient/ClassicBot.h"
+#include "Tools/DummyClient/RudeBot.h"
 #include "Tools/DummyClient/RunnerBot.h"
 #include "Tools/DummyClient/TalkerBot.h"
 
@@ -16,16 +17,28 @@ BotFactory Talkers(TalkerBot::Question question, Duration period) {
     return [=](const BotContext& context) { return std::make_shared<TalkerBot>(context, question, period); };
 }
 
+BotFactory Crowd(const std::string& spawn, float leash) {
+    return [=](const BotContext& context) {
+        const RoomRequest room{"crowd", {{"players", std::to_string(context.clients)}, {"spawn", spawn}}};
+        return Runners({.room = room, .leash = leash})(context);
+    };
+}
+
+std::shared_ptr<Bot> RunnerOrRude(const BotContext& context) {
+    constexpr std::size_t kOneIn = 10;
+    if (context.index % kOneIn != kOneIn - 1) return Runners({{"field"}})(context);
+    return std::make_shared<RudeBot>(context, static_cast<RudeBot::Manner>(context.index / kOneIn % RudeBot::kManners));
+}
+
 }  // namespace
 
 Scenarios BuiltInScenarios() {
     return {
         {"classic", [](const BotContext& context) { return std::make_shared<ClassicBot>(context); }},
         {"rooms", Runners({{"field"}})},
-        {"crowd",
-         [](const BotContext& context) {
-             return Runners({{"crowd", {{"players", std::to_string(context.clients)}}}})(context);
-         }},
+        {"crowd", Crowd("anywhere", 0)},
+        {"spot", Crowd("centre", 300)},
+        {"rude", RunnerOrRude},
         {"town", Runners({.room = {"town"}, .resumes = true})},
         {"churn", Runners({.room = {"field"}, .meanStay = std::chrono::seconds(2)})},
         {"idle", Talkers(TalkerBot::Question::Ping, std::chrono::seconds(10))},

@@ -17,6 +17,8 @@ struct Tally {
     std::uint64_t resumed = 0;
     Duration longestOutage{};
     std::map<std::string, std::uint64_t, std::less<>> errors;
+    // What the rude bots have done, by kind.
+    std::map<std::string, std::uint64_t, std::less<>> mischief;
 
     // Only requests that were due within the window count, however late their answers come.
     TimePoint windowStart = TimePoint::max();

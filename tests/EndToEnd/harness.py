@@ -68,9 +68,15 @@ class Server:
 
         self.port = int(wait_for(find_port, "the server to listen")[1])
 
+    def http_port(self):
+        return int(re.search(r"(?:play at https?://|WebSocket at )127\.0\.0\.1:(\d+)", self.log())[1])
+
+    def admin_port(self):
+        return int(re.search(r"admin at http://127\.0\.0\.1:(\d+)/", self.log())[1])
+
     def admin(self, path, body=None, headers=None):
         """Returns the status and the text. With a body it posts, with the token."""
-        port = re.search(r"admin at http://127\.0\.0\.1:(\d+)/", self.log())[1]
+        port = self.admin_port()
         if headers is None and body is not None:
             headers = {"Authorization": "Bearer " + (self.data / "admin.token").read_text().strip()}
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_S)) as connection:

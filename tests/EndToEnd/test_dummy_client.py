@@ -26,7 +26,7 @@ def test_a_healthy_server_passes(start_server, tmp_path):
     server.stop()
 
 
-@pytest.mark.parametrize(("scenario", "seconds"), [("idle", 1.5), ("chat", 1.5), ("churn", 3)])
+@pytest.mark.parametrize(("scenario", "seconds"), [("idle", 1.5), ("chat", 1.5), ("churn", 3), ("spot", 1)])
 def test_a_scenario_plays_without_errors_and_leaves_nobody_behind(start_server, tmp_path, scenario, seconds):
     server = start_server("--resume-grace-s", 0)
     result, report = load(tmp_path, server.port, "--clients", 40, "--duration", seconds, "--scenario", scenario)
@@ -34,6 +34,31 @@ def test_a_scenario_plays_without_errors_and_leaves_nobody_behind(start_server, 
     assert report["clients_connected"] == 40
     assert report["latency_samples"] > 0
     wait_for(lambda: json.loads(server.admin("/players")[1]) == [], "the players to go")
+
+
+def test_rude_bots_cost_the_others_nothing_and_leave_nobody_behind(start_server, tmp_path):
+    server = start_server("--resume-grace-s", 0)
+    result, report = load(tmp_path, server.port, "--clients", 80, "--duration", 2.5, "--scenario", "rude")
+    assert result.returncode == 0, result.stdout
+    assert report["rude"].keys() == {"stopped reading", "sent half a frame", "flooded", "reset"}
+    assert 'reason="rate_limited"' in server.admin("/metrics")[1]
+    wait_for(lambda: json.loads(server.admin("/players")[1]) == [], "the players to go")
+
+
+@pytest.mark.parametrize("uses_tls", [False, True])
+def test_bots_play_over_websocket(start_server, tmp_path, certificate, uses_tls):
+    server = start_server(*(["--tls-cert-file", certificate[0], "--tls-key-file", certificate[1]] * uses_tls))
+    trust = ["--host", "localhost", "--tls", "--tls-ca-file", certificate[0]] * uses_tls
+    flags = "--websocket --scenario rooms --clients 10 --duration 0.5"
+    result, report = load(tmp_path, server.http_port(), *flags.split(), *trust)
+    assert result.returncode == 0, result.stdout
+    assert report["latency_samples"] > 0
+
+
+def test_websocket_to_a_port_that_has_none_names_the_cause(start_server, tmp_path):
+    result, _ = load(tmp_path, start_server().admin_port(), "--websocket", "--clients", 1)
+    assert result.returncode == 1
+    assert "WebSocket: the handshake failed" in result.stdout
 
 
 def test_added_delay_shows_and_a_threshold_fails_the_run(start_server, tmp_path):

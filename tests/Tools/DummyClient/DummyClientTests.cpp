@@ -12,14 +12,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(LatencyHistogram, QuantilesAreWithinHalfAPercent) {
+TEST(LatencyHistogram, QuantilesAreWithinATenthOfAPercent) {
     LatencyHistogram histogram;
     EXPECT_EQ(histogram.QuantileMs(0.5), 0);
     for (int sample = 1; sample <= 1000; ++sample) histogram.Record(sample * 1ms);
-    EXPECT_NEAR(histogram.QuantileMs(0.5), 500, 2.5);
-    EXPECT_NEAR(histogram.QuantileMs(0.99), 990, 5);
+    EXPECT_NEAR(histogram.QuantileMs(0.5), 500, 0.5);
+    EXPECT_NEAR(histogram.QuantileMs(0.99), 990, 0.99);
     EXPECT_EQ(histogram.QuantileMs(1), 1000);
     EXPECT_EQ(histogram.MaxMs(), 1000);
+}
+
+TEST(LatencyHistogram, KeepsThreeDigitsFromAMicrosecondToAnHour) {
+    for (Duration value = 1us; value < 1h; value += std::chrono::ceil<std::chrono::microseconds>(value / 7)) {
+        LatencyHistogram histogram;
+        for (const Duration sample : {Duration(-1s), value, Duration(2h)}) histogram.Record(sample);
+        EXPECT_GE(histogram.QuantileMs(0.6), ToMilliseconds(value) * (1 - 1e-12));
+        EXPECT_LE(histogram.QuantileMs(0.6), ToMilliseconds(value) * 1.001);
+    }
 }
 
 class FaultList final : public ClassicClient {
