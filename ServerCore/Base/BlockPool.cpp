@@ -13,10 +13,28 @@ constexpr std::size_t kSmallestBlockBytes = 64;
 constexpr std::size_t kSizeClasses = 9;
 static_assert((kSmallestBlockBytes << (kSizeClasses - 1)) == BlockPool::kMaxPooledBytes + BlockPool::kAlignment);
 
+constexpr std::size_t kSliceClass = kSizeClasses;
+constexpr std::size_t kLargestSliceBytes = 256;
+
+// A pooled block that brief ones are cut from.
+struct Page {
+    static constexpr std::size_t kBytes = 4096 - BlockPool::kAlignment;
+    // Slices begin a cache line away from the count, which another thread is changing.
+    static constexpr std::size_t kFirstSlice = 64;
+
+    // It starts above any number of slices, and the cutter takes off the excess when it is done with the page.
+    std::atomic<std::size_t> holders = kBytes;
+
+    void Release(std::size_t count) {
+        if (holders.fetch_sub(count, std::memory_order_acq_rel) == count) BlockPool::Free(this);
+    }
+};
+
 struct alignas(BlockPool::kAlignment) Header {
     union {
         detail::BlockShelves* home;  // while in use; null for a plain heap block
         Header* next;                // while free
+        Page* page;                  // of a slice
     };
     std::size_t sizeClass;
 };
@@ -51,6 +69,19 @@ public:
     }
 
     // Owner's thread.
+    Header* Cut(std::size_t totalBytes) {
+        if (!page_ || cutBytes_ + totalBytes > Page::kBytes) {
+            LeavePage();
+            page_ = new (BlockPool::Allocate(Page::kBytes)) Page;
+            cutBytes_ = Page::kFirstSlice;
+        }
+        auto* slice = new (reinterpret_cast<std::byte*>(page_) + cutBytes_) Header{{.page = page_}, kSliceClass};
+        cutBytes_ += totalBytes;
+        ++slices_;
+        return slice;
+    }
+
+    // Owner's thread.
     void Shelve(Header* block) {
         --lent_;
         Shelf& shelf = shelves_[block->sizeClass];
@@ -74,6 +105,7 @@ public:
 
     // Owner's thread, last call.
     void Close() {
+        LeavePage();
         ShelveAll(returned_.exchange(&closedMark_));
         for (Shelf& shelf : shelves_) {
             while (shelf.first) ::operator delete(std::exchange(shelf.first, shelf.first->next));
@@ -87,6 +119,10 @@ private:
         std::size_t count = 0;
     };
 
+    void LeavePage() {
+        if (page_) std::exchange(page_, nullptr)->Release(Page::kBytes - std::exchange(slices_, 0));
+    }
+
     void ShelveAll(Header* list) {
         while (list) Shelve(std::exchange(list, list->next));
     }
@@ -98,6 +134,9 @@ private:
 
     std::array<Shelf, kSizeClasses> shelves_{};
     std::ptrdiff_t lent_ = 0;
+    Page* page_ = nullptr;
+    std::size_t cutBytes_ = 0;
+    std::size_t slices_ = 0;
 
     alignas(64) std::atomic<Header*> returned_ = nullptr;
     std::atomic<std::ptrdiff_t> balanceAfterClose_ = 0;
@@ -117,9 +156,16 @@ void* BlockPool::Allocate(std::size_t sizeBytes) {
     return shelvesOfThisThread->Take(std::bit_width((totalBytes - 1) / kSmallestBlockBytes)) + 1;
 }
 
+void* BlockPool::AllocateBrief(std::size_t sizeBytes) {
+    if (!shelvesOfThisThread || sizeBytes > kLargestSliceBytes) return Allocate(sizeBytes);
+    return shelvesOfThisThread->Cut(sizeof(Header) + (sizeBytes + kAlignment - 1) / kAlignment * kAlignment) + 1;
+}
+
 void BlockPool::Free(void* block) noexcept {
     Header* header = static_cast<Header*>(block) - 1;
-    if (!header->home) {
+    if (header->sizeClass == kSliceClass) {
+        header->page->Release(1);
+    } else if (!header->home) {
         ::operator delete(header);
     } else if (header->home == shelvesOfThisThread) {
         header->home->Shelve(header);

@@ -26,6 +26,9 @@ public:
     BlockPool& operator=(const BlockPool&) = delete;
 
     static void* Allocate(std::size_t sizeBytes);
+    // For a block that is soon freed. Small ones are cut from a page one after another, which lets another core fetch
+    // them ahead; each keeps its whole page in use.
+    static void* AllocateBrief(std::size_t sizeBytes);
     static void Free(void* block) noexcept;
 
 private:

@@ -18,7 +18,7 @@ public:
     // The callable's type. A lambda's holds the function that it was written in, which names the job in logs.
     virtual const std::type_info& Type() const = 0;
 
-    static void* operator new(std::size_t sizeBytes) { return BlockPool::Allocate(sizeBytes); }
+    static void* operator new(std::size_t sizeBytes) { return BlockPool::AllocateBrief(sizeBytes); }
     static void operator delete(void* block) { BlockPool::Free(block); }
 
     Job* next = nullptr;  // belongs to the queue that holds the job
@@ -26,12 +26,20 @@ public:
 
 namespace detail {
 
-template <class Callable, class Named>
+// A timer's job may wait for hours.
+enum class JobLife { Brief, Long };
+
+template <class Callable, class Named, JobLife Life>
 class CallableJob final : public Job {
 public:
     static_assert(alignof(Callable) <= BlockPool::kAlignment, "hold over-aligned values by pointer in a job");
 
     explicit CallableJob(Callable callable) : callable_(std::move(callable)) {}
+
+    static void* operator new(std::size_t sizeBytes) {
+        return Life == JobLife::Brief ? BlockPool::AllocateBrief(sizeBytes) : BlockPool::Allocate(sizeBytes);
+    }
+    static void operator delete(void* block) { BlockPool::Free(block); }
 
     void Run() override { callable_(); }
     const std::type_info& Type() const override { return typeid(Named); }
@@ -41,9 +49,9 @@ private:
 };
 
 // Named is the type to report, for a callable that only wraps the user's.
-template <class Named, class Callable>
+template <class Named, JobLife Life = JobLife::Brief, class Callable>
 std::unique_ptr<Job> MakeJob(Callable&& callable) {
-    return std::make_unique<CallableJob<std::decay_t<Callable>, Named>>(std::forward<Callable>(callable));
+    return std::make_unique<CallableJob<std::decay_t<Callable>, Named, Life>>(std::forward<Callable>(callable));
 }
 
 }  // namespace detail

@@ -24,15 +24,26 @@ bool JobQueue::IsCurrent() const {
     return queueOfThisThread == this;
 }
 
+// In this order, so that it has seen every finished job pushed.
+std::size_t JobQueue::Depth() const {
+    const std::size_t finished = finished_.load(std::memory_order_acquire);
+    return pushed_.load(std::memory_order_relaxed) - finished;
+}
+
 // Racing producers can each overshoot the capacity by one job, which is cheaper than making them agree.
 bool JobQueue::HasRoom() {
-    if (Depth() < capacity_) return true;
+    const std::size_t pushed = pushed_.load(std::memory_order_relaxed);
+    if (pushed < seemsFullAt_.load(std::memory_order_relaxed)) return true;
+    const std::size_t finished = finished_.load(std::memory_order_relaxed);
+    const std::size_t fullAt = finished + std::min(capacity_, SIZE_MAX - finished);
+    seemsFullAt_.store(fullAt, std::memory_order_relaxed);
+    if (pushed < fullAt) return true;
     jobs_.refused_.Add();
     return false;
 }
 
 bool JobQueue::Push(std::unique_ptr<Job> job, Wake wake) {
-    depth_.fetch_add(1, std::memory_order_relaxed);
+    pushed_.fetch_add(1, std::memory_order_relaxed);
     inbox_.Push(job.release());
     if (wake == Wake::Yes) RequestTurn();
     return true;
@@ -74,7 +85,7 @@ void JobQueue::RunTurn(Duration slice, WorkerStatus& status) {
         status.BeginJob(job->Type(), now);
         RunAndReport(*job);
         delete job;
-        depth_.fetch_sub(1, std::memory_order_relaxed);
+        finished_.store(finished_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
         now = clock.Now();
         if (now >= end) break;
     }

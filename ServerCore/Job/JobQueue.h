@@ -57,7 +57,7 @@ public:
     }
     template <class Function, class... Args>
     TimerHandle DoTimer(TimePoint deadline, Function&& function, Args&&... args) {
-        return StartTimer(deadline, Bind(std::forward<Function>(function), std::forward<Args>(args)...));
+        return StartTimer(deadline, Bind<Runs::Later>(std::forward<Function>(function), std::forward<Args>(args)...));
     }
     template <class Function, class... Args>
     TimerHandle DoTimer(const Every& schedule, Function&& function, Args&&... args) {
@@ -66,7 +66,7 @@ public:
 
     const std::string& Name() const { return name_; }
     // Jobs posted and not yet finished.
-    std::size_t Depth() const { return depth_.load(std::memory_order_relaxed); }
+    std::size_t Depth() const;
     // Whether the caller is one of this queue's jobs.
     bool IsCurrent() const;
 
@@ -76,7 +76,7 @@ private:
     friend class JobTimer;
 
     enum class Wake { No, Yes };
-    enum class Runs { Once, Often };
+    enum class Runs { Soon, Later, Often };
 
     template <class Member, class Derived>
     Derived* AsOwnerOf(Member Derived::*) {
@@ -86,18 +86,19 @@ private:
 
     // A job that runs once gives its arguments away; a repeating one keeps them for the next run.
     template <Runs HowOften, class Value>
-    using Passed = std::conditional_t<HowOften == Runs::Once, std::decay_t<Value>&&, std::decay_t<Value>&>;
+    using Passed = std::conditional_t<HowOften != Runs::Often, std::decay_t<Value>&&, std::decay_t<Value>&>;
 
-    template <Runs HowOften = Runs::Once, class Function, class... Args>
+    template <Runs HowOften = Runs::Soon, class Function, class... Args>
     std::unique_ptr<Job> Bind(Function&& function, Args&&... args) {
         using Named = std::decay_t<Function>;
+        constexpr auto kLife = HowOften == Runs::Soon ? detail::JobLife::Brief : detail::JobLife::Long;
         if constexpr (std::is_member_function_pointer_v<Named>) {
-            return detail::MakeJob<Named>(
+            return detail::MakeJob<Named, kLife>(
                 [self = AsOwnerOf(function), function, ... stored = std::forward<Args>(args)]() mutable {
                     (self->*function)(static_cast<Passed<HowOften, Args>>(stored)...);
                 });
         } else {
-            return detail::MakeJob<Named>(
+            return detail::MakeJob<Named, kLife>(
                 [callable = std::forward<Function>(function), ... stored = std::forward<Args>(args)]() mutable {
                     callable(static_cast<Passed<HowOften, Args>>(stored)...);
                 });
@@ -122,8 +123,12 @@ private:
     // Whoever sets scheduled_ hands the queue to the GlobalQueue, and the worker that takes it from there is the only
     // consumer of inbox_ until it clears the flag.
     std::atomic<bool> scheduled_ = false;
-    std::atomic<std::size_t> depth_ = 0;
+    // The two sides count apart, and producers look at the other's count only when the queue seems full. So they share
+    // no cache line for each job.
+    std::atomic<std::size_t> pushed_ = 0;
+    std::atomic<std::size_t> seemsFullAt_ = 0;
     detail::IntrusiveInbox<Job, &Job::next> inbox_;
+    std::atomic<std::size_t> finished_ = 0;
 
     JobQueue* nextReady_ = nullptr;  // these two belong to the GlobalQueue
     std::shared_ptr<JobQueue> heldWhileReady_;

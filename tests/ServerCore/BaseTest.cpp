@@ -74,6 +74,23 @@ TEST(BlockPool, BlocksMayBeFreedWhileAndAfterTheirPoolGoes) {
     }
 }
 
+TEST(BlockPool, BriefBlocksDoNotOverlapAndOutliveTheirPool) {
+    std::vector<std::span<char>> blocks;
+    {
+        const BlockPool pool;
+        for (std::size_t size = 1; size < 300; ++size) {
+            blocks.emplace_back(static_cast<char*>(BlockPool::AllocateBrief(size)), size);
+            std::memset(blocks.back().data(), static_cast<int>(size), size);
+            if (size % 3 == 0) BlockPool::Free(BlockPool::AllocateBrief(size));
+        }
+    }
+    for (const std::span<char> block : blocks) {
+        EXPECT_EQ(reinterpret_cast<std::uintptr_t>(block.data()) % BlockPool::kAlignment, 0U);
+        EXPECT_EQ(std::ranges::count(block, static_cast<char>(block.size())), std::ssize(block));
+        BlockPool::Free(block.data());
+    }
+}
+
 TEST(SendBuffer, CopiesShareTheBytesAndKeepThemAlive) {
     SendBuffer original = SendBuffer::Copy(AsBytes("shared"));
     const SendBuffer copy = original;
