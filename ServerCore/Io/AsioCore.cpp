@@ -47,11 +47,26 @@ AsioObject Wrap(asio::io_context& context, NativeSocket socket) {
     return object;
 }
 
+class AsioSocket;
+
+// What the sockets share with their core for one Poll.
+struct Batch {
+    struct Sent {
+        AsioSocket* socket;
+        std::size_t sizeBytes;
+    };
+
+    std::size_t receivedBytes = 0;
+    std::vector<Sent> sent;  // at once, and not yet reported
+};
+
 class AsioSocket final : public IoSocket {
 public:
-    AsioSocket(IoCore& core, Socket socket, std::size_t& batchBytes, std::shared_ptr<SocketEvents> owner)
-        : IoSocket(core, std::move(owner)), socket_(std::move(socket)), batchBytes_(batchBytes) {
+    AsioSocket(IoCore& core, Socket socket, Batch& batch, std::shared_ptr<SocketEvents> owner)
+        : IoSocket(core, std::move(owner)), socket_(std::move(socket)), batch_(batch) {
         posix::TuneConnection(socket_.native_handle());
+        BoostError ignored;
+        socket_.non_blocking(true, ignored);  // NOLINT(bugprone-unused-return-value): a valid descriptor cannot refuse
     }
 
     void Connect(const NetAddress& address) {
@@ -74,9 +89,21 @@ public:
         gathered_.clear();
         for (const ConstBytes buffer : buffers) gathered_.emplace_back(buffer.data(), buffer.size());
         Began();
-        socket_.async_write_some(std::span(gathered_), [this](const BoostError& error, std::size_t size) {
-            if (Ended()) Events().OnSendCompleted(size, ToError(error));
-        });
+        // Nearly always the system has room, and Asio would allocate an operation only to say so.
+        BoostError failure;
+        const std::size_t sent = socket_.write_some(std::span(gathered_), failure);
+        if (!failure) {
+            batch_.sent.push_back({this, sent});
+        } else if (failure == asio::error::would_block) {
+            socket_.async_write_some(std::span(gathered_),
+                                     [this](const BoostError& error, std::size_t size) { OnSend(error, size); });
+        } else {
+            asio::post(socket_.get_executor(), [this, failure] { OnSend(failure, 0); });
+        }
+    }
+
+    void OnSend(const BoostError& error, std::size_t size) {
+        if (Ended()) Events().OnSendCompleted(size, ToError(error));
     }
 
     void FinishSending() override { shutdown(socket_.native_handle(), SHUT_WR); }
@@ -91,7 +118,7 @@ private:
     }
 
     void OnReceive(const BoostError& error, std::size_t size) {
-        batchBytes_ += size;
+        batch_.receivedBytes += size;
         if (!Ended()) return;
         if (error) {
             Events().OnReceiveEnded(error == asio::error::eof ? std::error_code() : ToError(error));
@@ -104,7 +131,7 @@ private:
     }
 
     Socket socket_;
-    std::size_t& batchBytes_;  // the core's
+    Batch& batch_;
     ReadBuffer buffer_;
     bool isDeaf_ = false;
     std::vector<asio::const_buffer> gathered_;
@@ -156,21 +183,26 @@ public:
     }
 
     IoSocket& Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> owner) override {
-        return *new AsioSocket(*this, Wrap<Socket>(context_, socket), batchBytes_, std::move(owner));
+        return *new AsioSocket(*this, Wrap<Socket>(context_, socket), batch_, std::move(owner));
     }
 
     IoSocket& Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) override {
         auto* socket =
-            new AsioSocket(*this, Wrap<Socket>(context_, posix::OpenSocket(address)), batchBytes_, std::move(owner));
+            new AsioSocket(*this, Wrap<Socket>(context_, posix::OpenSocket(address)), batch_, std::move(owner));
         socket->Connect(address);
         return *socket;
     }
 
 private:
     std::size_t Complete(Duration timeout) override {
-        batchBytes_ = 0;
-        std::size_t completions = timeout == Duration::zero() ? 0 : context_.run_one_for(timeout);
-        while (completions < kMaxCompletionsPerPoll && batchBytes_ < kMaxReceivedBytesPerPoll &&
+        batch_.receivedBytes = 0;
+        reporting_.swap(batch_.sent);
+        for (const auto [socket, sizeBytes] : reporting_) socket->OnSend({}, sizeBytes);
+        const std::size_t reported = reporting_.size();
+        std::size_t completions = reported;
+        reporting_.clear();
+        if (completions == 0 && timeout > Duration::zero()) completions = context_.run_one_for(timeout);
+        while (completions < kMaxCompletionsPerPoll + reported && batch_.receivedBytes < kMaxReceivedBytesPerPoll &&
                context_.poll_one() != 0) {
             ++completions;
         }
@@ -180,7 +212,8 @@ private:
     // One thread does all I/O; only the scheduler's lock remains, for Wake.
     asio::io_context context_{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
     asio::executor_work_guard<asio::io_context::executor_type> neverOutOfWork_{context_.get_executor()};
-    std::size_t batchBytes_ = 0;  // received in the current Poll
+    Batch batch_;
+    std::vector<Batch::Sent> reporting_;
 };
 
 }  // namespace
