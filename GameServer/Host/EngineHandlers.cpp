@@ -47,6 +47,7 @@ void EngineServerHandler::Handle_C_HELLO(Session& session, const wire::C_HELLO& 
         session.Dismiss(Reason::BadRequest, "a hello has at most 16,384 bytes");
     } else {
         player.link_ = std::make_shared<detail::SessionLink>(session);
+        session.link_ = player.link_.get();
         session.GetServer().GetLogins().Begin(player.link_,
                                               {packet.method(), packet.name(), packet.secret(), session.Peer()});
     }
@@ -83,7 +84,7 @@ void EngineServerHandler::Handle_C_QUIT(Session& session, const wire::C_QUIT& /*
 }
 
 void EngineServerHandler::Handle_C_INPUT(Session& session, const wire::C_INPUT& packet) {
-    const std::shared_ptr<detail::SessionLink>& link = session.Get<Player>().link_;
+    detail::SessionLink* link = session.link_;
     if (!link) return;
     link->NoteAnswer();
     if (!link->Post(FromWire(packet))) session.GetServer().Env().counters["inputs.dropped"].Add();

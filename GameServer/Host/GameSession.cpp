@@ -1,9 +1,11 @@
 #include "GameServer/Host/GameSession.h"
 
+#include "GameServer/Host/Detail/SessionLink.h"
 #include "GameServer/Host/Detail/Traffic.h"
 #include "GameServer/Host/Server.h"
 #include "Protocol/ServerPackets.h"
 #include "ServerCore/Base/Frame.h"
+#include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom {
 
@@ -43,6 +45,10 @@ void GameSession::OnConnected() {
     server_.Sessions().Add(std::static_pointer_cast<GameSession>(shared_from_this()));
 }
 
+void GameSession::OnPrefetch() const {
+    detail::Prefetch(link_);
+}
+
 void GameSession::OnPacket(std::uint16_t id, ConstBytes body) {
     server_.traffic_->CountIn(id, FrameHeader::kSizeBytes + body.size());
     switch (server_.router_.Dispatch(*this, id, body)) {
@@ -65,6 +71,7 @@ void GameSession::OnDisconnected(CloseReason reason, std::string_view /*detail*/
     wasDropped_ = reason == PeerClosed || reason == ConnectionLost || reason == IdleTimeout ||
                   reason == SendQueueFull || reason == BadStream || reason == Shutdown;
     server_.Sessions().Remove(Id());
+    link_ = nullptr;
     // Newest first: a part may use those that its constructor asked for.
     while (!parts_.empty()) {
         const std::unique_ptr<SessionPart> part = std::move(parts_.back().part);

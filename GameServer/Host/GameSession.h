@@ -12,6 +12,10 @@ namespace tickroom {
 
 class Server;
 
+namespace detail {
+class SessionLink;
+}
+
 // A client's connection to a Server, which every handler is given. Handlers run on the session's I/O thread.
 class GameSession final : public PacketSession {
 public:
@@ -48,11 +52,13 @@ private:
     SessionPart& GetPart(const std::type_info& type);
 
     void OnConnected() override;
+    void OnPrefetch() const override;
     void OnPacket(std::uint16_t id, ConstBytes body) override;
     void OnEnqueued(std::span<const SendBuffer> buffers) override;
     void OnDisconnected(CloseReason reason, std::string_view detail) override;
 
     Server& server_;
+    detail::SessionLink* link_ = nullptr;  // The Player's, so that an input need not look for that part.
     std::atomic<NoticeEncoder> noticeEncoder_ = nullptr;
     std::atomic<bool> usesEnginePackets_ = false;
     bool wasDropped_ = false;  // By the network, and not by either end's choice.

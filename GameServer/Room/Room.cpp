@@ -1,5 +1,7 @@
 #include "GameServer/Room/Room.h"
 
+#include <array>
+
 #include "ServerCore/Job/JobSystem.h"
 
 namespace tickroom {
@@ -30,8 +32,8 @@ Room::Room(JobSystem& jobs, std::string name, const RoomOptions& options)
                               .systems = {.workers = &workers_, .clock = &jobs.Env().clock}}) {}
 
 void Room::Open(std::size_t phase) {
-    const auto mirrored = static_cast<int>((phase & 1) << 3 | (phase & 2) << 1 | (phase & 4) >> 1 | (phase & 8) >> 3);
-    DoEssential([this, offset = tickPeriod_ * mirrored / int{kPhases}] {
+    constexpr std::array<int, kPhases> kPlaces{0, 2, 1, 3};
+    DoEssential([this, offset = tickPeriod_ * kPlaces[phase % kPhases] / int{kPhases}] {
         const TimePoint now = clock_.Now();
         const Duration sinceLast = (now.time_since_epoch() + tickPeriod_ - offset) % tickPeriod_;
         ticker_ = DoTimer(Every{tickPeriod_, now - sinceLast + tickPeriod_}, &Room::Tick);

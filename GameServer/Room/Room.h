@@ -24,8 +24,9 @@ class Room : public JobQueue {
 public:
     Room(JobSystem& jobs, std::string name, const RoomOptions& options);
 
-    // Rooms in different phases tick at different moments of the period, and the first few are furthest apart.
-    static constexpr std::size_t kPhases = 16;
+    // Rooms in different phases tick at different moments of the period, and the first few are furthest apart. Each
+    // phase wakes the threads and finds their caches cold, so more of them cost more.
+    static constexpr std::size_t kPhases = 4;
 
     // Any thread, once each. Jobs posted before Close still run.
     void Open(std::size_t phase = 0);

@@ -38,6 +38,8 @@ public:
 class SocketEvents : public HandleEvents {
 public:
     virtual void OnConnectCompleted(std::error_code error) = 0;
+    // A back end that has a batch of receives may call this for each before it delivers the first.
+    virtual void Prefetch() const {}
     // The bytes are the back end's, and valid during the call.
     virtual void OnReceived(ConstBytes bytes) = 0;
     // No error means that the peer finished sending. Nothing is received after this.

@@ -45,6 +45,8 @@ struct Operation {
     }
 };
 
+void PrefetchReceive(const io_uring_cqe& completion);
+
 class Ring {
 public:
     Ring() {
@@ -92,6 +94,10 @@ public:
         }
         CollectTheRest();
 
+        unsigned head = 0;
+        io_uring_for_each_cqe(&ring_, head, next) {
+            if (next->flags & IORING_CQE_F_BUFFER) PrefetchReceive(*next);
+        }
         const unsigned ready = io_uring_cq_ready(&ring_);
         for (unsigned done = 0; done < ready && io_uring_peek_cqe(&ring_, &next) == 0; ++done) {
             const io_uring_cqe completion{next->user_data, next->res, next->flags};
@@ -248,6 +254,7 @@ public:
 
     void FinishSending() override { shutdown(descriptor_, SHUT_WR); }
     void ResetOnClose() override { posix::ResetOnClose(descriptor_); }
+    void Prefetch() const { Events().Prefetch(); }
 
 private:
     template <class Prepare>
@@ -317,6 +324,10 @@ private:
     bool hungUp_ = false;
     bool isDeaf_ = false;
 };
+
+void PrefetchReceive(const io_uring_cqe& completion) {
+    static_cast<UringSocket*>(static_cast<Operation*>(io_uring_cqe_get_data(&completion))->target)->Prefetch();
+}
 
 class UringAcceptor final : public IoAcceptor {
 public:

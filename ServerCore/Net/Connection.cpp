@@ -1,6 +1,7 @@
 #include "ServerCore/Net/Connection.h"
 
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Prefetch.h"
 #include "ServerCore/Net/Network.h"
 #include "ServerCore/Net/Service.h"
 
@@ -242,6 +243,11 @@ void Connection::OnSendCompleted(std::size_t sentBytes, std::error_code error) {
         sendQueue_.MarkSent(sentBytes);
     }
     Write();
+}
+
+void Connection::Prefetch() const {
+    detail::Prefetch(this);
+    session_.OnPrefetch();
 }
 
 void Connection::OnReceived(ConstBytes bytes) {

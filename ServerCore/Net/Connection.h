@@ -43,6 +43,7 @@ public:
     std::uint64_t Id() const { return id_; }
     const NetAddress& Peer() const { return peer_; }
     std::size_t QueuedBytes() const { return sendQueue_.SizeBytes(); }
+    void Prefetch() const override;
 
     // The loop's thread. False, and closing, when the peer is over its packet rate.
     bool AdmitPacket();

@@ -20,7 +20,7 @@ struct NetworkOptions {
 #ifdef _WIN32
     Duration gather = Duration::zero();
 #else
-    Duration gather = std::chrono::milliseconds(1);
+    Duration gather = std::chrono::milliseconds(2);
 #endif
 };
 

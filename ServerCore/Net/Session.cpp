@@ -1,6 +1,7 @@
 #include "ServerCore/Net/Session.h"
 
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Prefetch.h"
 #include "ServerCore/Net/Connection.h"
 
 namespace tickroom {
@@ -22,6 +23,10 @@ bool Session::Enqueue(std::span<const SendBuffer> buffers) {
 
 void Session::Flush() {
     GetConnection().Flush();
+}
+
+void Session::Prefetch() const {
+    detail::Prefetch(connection_.get());
 }
 
 void Session::Disconnect(CloseReason reason, std::string detail) {

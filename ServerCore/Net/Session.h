@@ -33,6 +33,8 @@ public:
     // which writes them all in one submission.
     bool Enqueue(std::span<const SendBuffer> buffers);
     void Flush();
+    // Warms the cache for an Enqueue that is soon to come.
+    void Prefetch() const;
 
     // What was sent before still arrives, unless the peer has not read it by the close timeout. A connection that
     // is still being made is given up. The first reason stands.
@@ -61,6 +63,8 @@ protected:
     virtual std::size_t OnRecv(ConstBytes bytes) = 0;
     // Exactly once, and last. For a connection that was never made it is the only callback.
     virtual void OnDisconnected(CloseReason /*reason*/, std::string_view /*detail*/) {}
+    // Bytes are about to be received, among those of many sessions. It may only warm the cache.
+    virtual void OnPrefetch() const {}
     // On the sender's thread, for buffers that have been accepted.
     virtual void OnEnqueued(std::span<const SendBuffer> /*buffers*/) {}
 

@@ -13,6 +13,7 @@ public:
 
     void Enqueue(std::span<const SendBuffer> buffers) override { session_->Enqueue(buffers); }
     void Flush() override { session_->Flush(); }
+    void Prefetch() const override { session_->Prefetch(); }
     std::size_t QueuedBytes() const override { return session_->QueuedBytes(); }
     void Close(Reason reason, std::string_view text) override { session_->Dismiss(reason, text); }
     void NoteAnswer() { hasAnswered.store(player != 0, std::memory_order_relaxed); }

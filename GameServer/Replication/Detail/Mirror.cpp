@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "ServerCore/Base/Prefetch.h"
 #include "ServerCore/Base/Text.h"
 
 namespace tickroom::detail {
 namespace {
+
+constexpr std::size_t kPrefetchedRecords = 4;
 
 // What is out of range stops at its end, and what is not a number becomes 0.
 std::int32_t Quantise(double value, double step) {
@@ -40,6 +43,14 @@ void Mirror::Values::AddText(std::string_view text) {
         kept = std::move(fitted);
     }
     textBytes += kept.size();
+}
+
+void Mirror::Record::Prefetch() const {
+    detail::Prefetch(values.numbers.data());
+    detail::Prefetch(values.texts.data());
+    detail::Prefetch(numbersBefore.data());
+    detail::Prefetch(components.data());
+    detail::Prefetch(componentsBefore.data());
 }
 
 Mirror::Mirror(Scene& scene, const ReplicationSchema& schema)
@@ -82,13 +93,19 @@ void Mirror::ReadObjects() {
     const std::vector<UntypedField>& fields = schema_.Components()[0].fields;
     const double step = fields[0].description.step;
     living_ = 0;
+    hasOnlyDeltas_ = true;
     objects_.Each([&](Entity entity, const Networked& networked, const Transform& local, const ObjectLink* link) {
         const std::uint32_t id = Admit(entity, networked);
+        // Ids mostly follow the order of the query.
+        if (id + kPrefetchedRecords < records_.size()) records_[id + kPrefetchedRecords].Prefetch();
         const Transform at = link && link->isInFamily ? scene_.ObjectOf(entity).WorldTransform() : local;
         Status& status = statuses_[id];
         status.position = IsFinite(at.position) ? at.position : Vec2{};
         status.isEverywhere = networked.isEverywhere;
         status.isRestricted = networked.onlyFor || networked.asksCanSee;
+        hasOnlyDeltas_ &= !status.isRestricted;
+        const Bounds point{status.position, status.position};
+        extent_ = living_ == 0 ? point : extent_.Joined(point);
 
         Record& record = records_[id];
         record.seenAt = now_;
@@ -139,12 +156,15 @@ void Mirror::Compare(std::uint32_t id) {
     Record& record = records_[id];
     Status& status = statuses_[id];
     if (record.seenAt != now_) {
-        if (std::exchange(status.bornAt, kNever) != kNever) justGone_.push_back(id);
+        if (std::exchange(status.bornAt, kNever) == kNever) return;
+        justGone_.push_back(id);
+        hasOnlyDeltas_ = false;
         return;
     }
     if (status.bornAt == now_ || record.values.textsChanged || record.components != record.componentsBefore ||
         record.values.numbers.size() != record.numbersBefore.size()) {
         status.reshapedAt = now_;
+        hasOnlyDeltas_ = false;
     } else if (record.values.numbers != record.numbersBefore) {
         status.deltasStart = static_cast<std::uint32_t>(deltas_.size());
         AppendDeltas(deltas_, id, record.numbersBefore, record.values.numbers);

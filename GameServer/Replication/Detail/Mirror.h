@@ -3,6 +3,7 @@
 #include <queue>
 #include <unordered_map>
 
+#include "GameServer/Physics/Bounds.h"
 #include "GameServer/Replication/ReplicationSchema.h"
 #include "GameServer/Scene/Detail/ObjectRecord.h"
 #include "GameServer/Scene/Scene.h"
@@ -46,6 +47,11 @@ public:
     Entity EntityOf(std::uint32_t id) const { return records_[id].entity; }
     // Also of one that has gone.
     std::uint32_t BirthOf(std::uint32_t id) const { return records_[id].bornAt; }
+    // Nothing has come, gone or been reshaped in this update, and anyone may see everything.
+    bool HasOnlyDeltas() const { return hasOnlyDeltas_; }
+    ConstBytes AllDeltas() const { return deltas_; }
+    // Around all things.
+    const Bounds& Extent() const { return extent_; }
     // 0 if it has none. One that has just gone keeps its id until the next update.
     std::uint32_t IdOf(Entity entity) const;
 
@@ -82,6 +88,8 @@ private:
         std::vector<std::uint32_t> components;
         std::vector<std::uint32_t> componentsBefore;
         std::array<ByteList, 2> encoded;  // By form; empty until a viewer needs it.
+
+        void Prefetch() const;
     };
 
     void ReadObjects();
@@ -107,6 +115,8 @@ private:
     // Lowest first, since those take fewer bytes.
     std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> freeIds_;
     ByteList deltas_;
+    bool hasOnlyDeltas_ = false;
+    Bounds extent_;
 
     Values eventValues_;
     std::vector<Event> events_;

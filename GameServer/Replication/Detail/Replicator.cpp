@@ -42,8 +42,17 @@ SendBuffer Replicator::MakeBatch(Viewer& viewer, Standing standing) {
     standing.own.thing = mirror_.IdOf(standing.avatar);
     if (mirror_.Statuses()[standing.own.thing].bornAt == Mirror::kNever) standing.own.thing = 0;
 
+    const bool takesAllDeltas = TakesAllDeltas(viewer, standing);
     if (!standing.skipsSnapshot) {
-        WriteSnapshot(viewer, standing);
+        writer_.Begin(static_cast<std::uint32_t>(scene_.Time().tick), standing.lastInput);
+        writer_.AddOwn(std::exchange(viewer.own, standing.own), standing.own);
+        if (takesAllDeltas) {
+            writer_.Add(Form::Deltas, mirror_.AllDeltas());
+            viewer.knewAllAt = mirror_.Now();
+        } else {
+            WriteChanges(viewer, standing);
+        }
+        writer_.Finish(batch_);
     } else if (!mirror_.Events().empty()) {
         for (const auto [id, exactAt] : viewer.known) {
             const Mirror::Status& status = mirror_.Statuses()[id];
@@ -52,16 +61,28 @@ SendBuffer Replicator::MakeBatch(Viewer& viewer, Standing standing) {
         }
     }
     for (const Mirror::Event& event : mirror_.Events()) {
-        if ((event.about != 0 && stamps_[event.about] != stamp_) || (event.to && event.to != standing.avatar)) continue;
+        const bool isInView = event.about == 0 || takesAllDeltas || stamps_[event.about] == stamp_;
+        if (!isInView || (event.to && event.to != standing.avatar)) continue;
         const ConstBytes frame = mirror_.FrameOf(event);
         batch_.insert(batch_.end(), frame.begin(), frame.end());
     }
     return batch_.empty() ? SendBuffer() : SendBuffer::Copy(batch_);
 }
 
-void Replicator::WriteSnapshot(Viewer& viewer, const Standing& standing) {
-    writer_.Begin(static_cast<std::uint32_t>(scene_.Time().tick), standing.lastInput);
-    writer_.AddOwn(std::exchange(viewer.own, standing.own), standing.own);
+// In a small room everyone sees everything, and so in most ticks all get the same bytes, with no look at any thing.
+bool Replicator::TakesAllDeltas(const Viewer& viewer, const Standing& standing) const {
+    if (standing.skipsSnapshot || !mirror_.HasOnlyDeltas() || viewer.knewAllAt + 1 != mirror_.Now() ||
+        mirror_.AllDeltas().size() >= settings_.budgetBytes) {
+        return false;
+    }
+    const auto [least, most] = mirror_.Extent();
+    const Vec2 furthest{std::max(standing.own.x - least.x, most.x - standing.own.x),
+                        std::max(standing.own.y - least.y, most.y - standing.own.y)};
+    const float reach = settings_.radius + settings_.hysteresis;
+    return Dot(furthest, furthest) <= reach * reach;
+}
+
+void Replicator::WriteChanges(Viewer& viewer, const Standing& standing) {
     changes_.clear();
     changesBytes_ = stampedLiving_ = 0;
 
@@ -85,8 +106,9 @@ void Replicator::WriteSnapshot(Viewer& viewer, const Standing& standing) {
     if (isPartial) {
         writer_.MarkPartial();
         partialSnapshots_.Add();
+    } else if (viewer.known.size() == mirror_.LivingCount()) {
+        viewer.knewAllAt = mirror_.Now();
     }
-    writer_.Finish(batch_);
 }
 
 // False if some that have left must wait: they get half of the budget.
@@ -97,6 +119,7 @@ bool Replicator::ReviewKnown(Viewer& viewer, const Standing& standing) {
     bool toldAll = true;
     std::uint32_t kept = 0;
     for (Viewer::Known known : viewer.known) {
+        known.exactAt = std::max(known.exactAt, viewer.knewAllAt);
         const Mirror::Status& status = statuses[known.id];
         const bool exists = status.bornAt <= known.exactAt;
         const bool stays = exists && DistanceSquared(status, standing.own) <= reach * reach &&
@@ -134,8 +157,15 @@ void Replicator::FindEntering(const Standing& standing) {
     });
 }
 
-void Replicator::AddChange(std::uint32_t id, std::uint32_t knownAt, Form form) {
-    changesBytes_ += changes_.emplace_back(Change{mirror_.Encoded(id, form), id, knownAt, form}).bytes.size();
+// Built in place: a copy would wait for its narrow fields to be stored before it could load them as wide ones.
+inline void Replicator::AddChange(std::uint32_t id, std::uint32_t knownAt, Form form) {
+    const ConstBytes bytes = mirror_.Encoded(id, form);
+    Change& change = changes_.emplace_back();
+    change.bytes = bytes;
+    change.id = id;
+    change.knownAt = knownAt;
+    change.form = form;
+    changesBytes_ += bytes.size();
 }
 
 // What has waited counts as nearer, so that nothing waits for ever. It orders them only as far as the budget needs.

@@ -15,6 +15,8 @@ struct Viewer {
     };
 
     std::vector<Known> known;
+    // The last update of which it had every thing's values. It overrides each earlier exactAt.
+    std::uint32_t knewAllAt = 0;
     OwnState own;
     std::uint32_t partialStreak = 0;
 };
@@ -52,7 +54,8 @@ private:
     };
     static constexpr std::uint32_t kEntering = 0xFFFF'FFFF;
 
-    void WriteSnapshot(Viewer& viewer, const Standing& standing);
+    bool TakesAllDeltas(const Viewer& viewer, const Standing& standing) const;
+    void WriteChanges(Viewer& viewer, const Standing& standing);
     bool ReviewKnown(Viewer& viewer, const Standing& standing);
     void FindEntering(const Standing& standing);
     void AddChange(std::uint32_t id, std::uint32_t knownAt, Form form);

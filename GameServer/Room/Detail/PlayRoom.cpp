@@ -2,6 +2,7 @@
 
 #include "GameServer/Scene/PlayerInput.h"
 #include "Protocol/ServerPackets.h"
+#include "ServerCore/Base/Prefetch.h"
 #include "ServerCore/Job/JobSystem.h"
 
 namespace tickroom::detail {
@@ -123,6 +124,8 @@ void PlayRoom::Broadcast(const SendBuffer& frames) {
 
 void PlayRoom::BeginTick() {
     tickBegan_ = env_.clock.Now();
+    for (const Member& member : members_) Prefetch(member.link.get());
+    simulation_.PrefetchPlayers();
     for (Member& member : members_) {
         if (!member.link) continue;
         steers_.clear();
@@ -145,6 +148,9 @@ void PlayRoom::SendUpdates() {
     }
     ObeyCommands();
     RefreshWalls();
+    for (const Member& member : members_) {
+        if (member.link) member.link->Prefetch();
+    }
     replicator_.Update();
     for (Member& member : members_) {
         if (member.link) SendBatch(member);
@@ -211,10 +217,14 @@ void PlayRoom::SendBatch(Member& member) {
         member.lastSnapshotAt = Now();
         if (!std::exchange(member.hasWalls, true)) member.outbox.push_back(wallFrames_);
     }
-    if (SendBuffer batch = replicator_.MakeBatch(member.viewer, standing); batch.Size() > 0)
-        member.outbox.push_back(std::move(batch));
-    if (!member.outbox.empty()) member.link->Enqueue(member.outbox);
-    member.outbox.clear();
+    const SendBuffer batch = replicator_.MakeBatch(member.viewer, standing);
+    if (!member.outbox.empty()) {
+        member.outbox.push_back(batch);
+        member.link->Enqueue(member.outbox);
+        member.outbox.clear();
+    } else if (batch.Size() > 0) {
+        member.link->Enqueue({&batch, 1});
+    }
     member.link->tickCost.store(tickCost_, std::memory_order_relaxed);
 }
 

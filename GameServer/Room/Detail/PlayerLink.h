@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <atomic>
+#include <memory_resource>
 #include <mutex>
 
 #include "GameServer/Replication/ClientLink.h"
@@ -17,6 +19,9 @@ public:
     static constexpr std::uint32_t kMaxCatchUpTicks = 10;
     static constexpr std::size_t kMaxWaitingMessageBytes = std::size_t{256} * 1024;
 
+    PlayerLink() { inputs_.reserve(kInlineInputs); }
+
+    virtual void Prefetch() const {}
     virtual std::size_t QueuedBytes() const = 0;
     virtual void Close(Reason reason, std::string_view text) = 0;
     void Send(const SendBuffer& frames);
@@ -34,8 +39,13 @@ public:
     std::atomic<Duration> tickCost{};
 
 private:
+    static constexpr std::size_t kInlineInputs = 2;
+
     std::mutex mutex_;  // guards what follows
-    std::vector<Input> inputs_;
+    // The usual few inputs lie in the link itself, which spares both threads a cache miss.
+    alignas(Input) std::array<std::byte, kInlineInputs * sizeof(Input)> inlineInputs_{};
+    std::pmr::monotonic_buffer_resource inputMemory_{inlineInputs_.data(), inlineInputs_.size()};
+    std::pmr::vector<Input> inputs_{&inputMemory_};
     std::vector<GameMessage> messages_;
     std::size_t messageBytes_ = 0;
     std::uint32_t lastPosted_ = 0;

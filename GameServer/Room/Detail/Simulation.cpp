@@ -1,7 +1,7 @@
 #include "GameServer/Room/Detail/Simulation.h"
 
-#include "GameServer/Scene/PlayerInput.h"
 #include "ServerCore/Base/Logger.h"
+#include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom::detail {
 namespace {
@@ -25,6 +25,7 @@ Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, co
       type_(TypeOf(game, start)),
       context_{scene, start.id, start.options, game.Resources()},
       tickSeconds_(static_cast<float>(ToSeconds(start.tickPeriod))),
+      avatars_(scene.GetWorld()),
       movable_(scene.GetWorld()),
       rewindable_(scene.GetWorld()) {
     RefreshWalls();
@@ -146,6 +147,13 @@ void Simulation::Apply(const SavedMessage& message) {
     const auto found = players_.find(message.player);
     const Player player = found == players_.end() ? Player{{.name = "nobody"}} : found->second;
     if (type_.onSaved) Logging("onSaved", player, [&] { type_.onSaved(context_, player.avatar, message.tag); });
+}
+
+void Simulation::PrefetchPlayers() {
+    avatars_.Each([&](const Avatar& avatar, const ObjectLink& link) {
+        Prefetch(link.record.get(), 1);
+        if (const auto found = players_.find(avatar.player); found != players_.end()) Prefetch(&found->second.avatar);
+    });
 }
 
 void Simulation::EndTick() {

@@ -7,6 +7,7 @@
 #include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Room/Room.h"
 #include "GameServer/Scene/Detail/ObjectRecord.h"
+#include "GameServer/Scene/PlayerInput.h"
 
 namespace tickroom::detail {
 
@@ -29,6 +30,8 @@ public:
     void Apply(const SteerMessage& message);
     void Apply(const GameMessage& message);
     void Apply(const SavedMessage& message);
+    // Before a tick's messages.
+    void PrefetchPlayers();
     // After each tick of the scene.
     void EndTick();
 
@@ -66,6 +69,7 @@ private:
     const RoomContext context_;
     const float tickSeconds_;
     std::unordered_map<PlayerId, Player> players_;
+    Query<const Avatar, const ObjectLink> avatars_;
     Query<const Character, Without<Inactive>, Without<Disabled<Character>>> movable_;
     Query<Rewindable, const ObjectLink, const Transform, Without<Inactive>> rewindable_;
     std::shared_ptr<const WalkMap> walls_;

@@ -1,9 +1,12 @@
 #include "GameServer/Scene/Detail/Attachments.h"
 
 #include "GameServer/Scene/Detail/SceneState.h"
+#include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom::detail {
 namespace {
+
+constexpr std::size_t kPrefetchedScripts = 4;
 
 bool Listens(const Attachment& attachment) {
     return attachment.script && attachment.live && !attachment.owner->doomed;
@@ -156,10 +159,18 @@ void Attachments::RunPhase(Phase phase) {
                                                                             {&Script::LateUpdate, "LateUpdate"},
                                                                             {&Script::OnSceneStart, "OnSceneStart"}};
     const auto index = static_cast<std::size_t>(phase);
-    ForEachPresent(phase == Phase::SceneStart ? scripts_ : inPhase_[index], [&](Attachment& attachment) {
+    const std::vector<Attachment*>& scripts = phase == Phase::SceneStart ? scripts_ : inPhase_[index];
+    // By index, since a hook may add more. Those are left out.
+    for (std::size_t next = 0, count = scripts.size(); next < count; ++next) {
+        if (next + 2 * kPrefetchedScripts < count) Prefetch(scripts[next + 2 * kPrefetchedScripts], 48);
+        if (next + kPrefetchedScripts < count) {
+            Prefetch(scripts[next + kPrefetchedScripts]->script.get());
+            Prefetch(scripts[next + kPrefetchedScripts]->owner, 1);
+        }
+        Attachment& attachment = *scripts[next];
         if (attachment.started && Listens(attachment))
             Call(attachment, kHooks[index].first, nullptr, kHooks[index].second);
-    });
+    }
 }
 
 // A script's own record of what it has entered decides, so one that was off at the Enter gets that in place of a Stay.

@@ -43,6 +43,7 @@ protected:
         game.Replication().AddComponent<Badge>("Badge", {{"heat", &Badge::heat, 0.25}, {"label", &Badge::label}});
         game.AddRoomType(Busy("roomy", 4096));
         game.AddRoomType(Busy("tight", 160));
+        game.AddRoomType(Busy("cosy", 4096));
         Start();
     }
 
@@ -51,8 +52,9 @@ protected:
         type.view = {kRadius, kHysteresis, budgetBytes, [](const World& world, Entity avatar, Entity object) {
                          return world.Get<Mark>(avatar).team == world.Get<Mark>(object).team;
                      }};
-        type.onCreate = [this](const RoomContext& room) {
-            room.scene.FixedSystems().Add({.name = "Stir"}, [this, &scene = room.scene](World&) { Stir(scene); });
+        type.onCreate = [this, isCosy = name == "cosy"](const RoomContext& room) {
+            room.scene.FixedSystems().Add({.name = "Stir"},
+                                          [=, this, &scene = room.scene](World&) { Stir(scene, isCosy); });
             room.scene.Systems().Add({.name = "Note"},
                                      [this, &scene = room.scene, id = room.id](World&) { Note(scene, id); });
         };
@@ -69,15 +71,18 @@ protected:
         return type;
     }
 
-    void Stir(Scene& scene) {
+    // In a cosy room everything is often in view, and most ticks bring only moves: all viewers then share their bytes.
+    void Stir(Scene& scene, bool isCosy) {
         const std::vector<GameObject> things = scene.FindAllWithTag("thing");
         const std::vector<GameObject> players = scene.FindAllWithTag("player");
-        for (std::size_t count = things.size(); count < 60; ++count) {
-            const GameObject thing = scene.Create("thing", random_.Direction() * random_.Between(0.0F, 700.0F));
+        for (std::size_t count = things.size(); count < (isCosy ? 6U : 60U); ++count) {
+            const GameObject thing =
+                scene.Create("thing", random_.Direction() * random_.Between(0.0F, isCosy ? 100.0F : 700.0F));
             thing.SetTag("thing");
             thing.Add(Networked{"Thing", random_.Chance(0.03F),
                                 random_.Chance(0.1F) && !players.empty() ? players[0].Id() : Entity{},
                                 random_.Chance(0.2F)});
+            if (isCosy && random_.Chance(0.9F)) *thing.Get<Networked>() = {"Thing"};
             thing.Add(Mark{++lastSerial_, random_.Between(0, 1)});
         }
         const bool isCalm = scene.Time().tick % 20 > 12;
@@ -162,7 +167,7 @@ protected:
         peer.Join({AnyType()});
     }
 
-    std::string AnyType() { return random_.Chance(0.7F) ? "roomy" : "tight"; }
+    std::string AnyType() { return random_.Chance(0.4F) ? "cosy" : random_.Chance(0.6F) ? "roomy" : "tight"; }
 
     Random random_{GetParam()};
     int lastSerial_ = 0;
