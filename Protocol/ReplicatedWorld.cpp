@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ServerCore/Base/Prefetch.h"
 #include "Tickroom.pb.h"
 
 namespace tickroom {
@@ -144,6 +145,9 @@ bool ReplicatedWorld::ApplyValues(Words words) {
 }
 
 bool ReplicatedWorld::ApplyDeltas(Words words) {
+    if (words.size() >= things_.size()) {
+        for (const Thing& thing : things_) detail::Prefetch(thing.numbers.data());
+    }
     while (!words.empty()) {
         Thing* thing = TakeThing(words);
         const std::size_t masks = thing ? (thing->numbers.size() + 31) / 32 : 0;

@@ -42,10 +42,11 @@ class Program:
     def port(self) -> int:
         return int(self.wait_for(r"listening on \S+:(\d+)\n")[1])
 
-    def cpu_seconds(self) -> float:
-        """Of all its threads, the kernel's share included."""
-        paths = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
-        return sum(int(path.read_text().split()[0]) for path in paths) / 1e9
+    def cpu_seconds(self, name_prefix: str = "") -> float:
+        """Of its threads, the kernel's share included."""
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        named = (thread for thread in threads if (thread / "comm").read_text().startswith(name_prefix))
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in named) / 1e9
 
     def memory_kb(self) -> int:
         """Resident, and not from a file."""
@@ -111,10 +112,13 @@ class Cost:
     cpu_us_per_client_tick: float
     p99_ms: float
     bytes_per_client_s: float
+    # Above 10 ms, the latency tells of the dummy client.
+    bots_late_p99_ms: float
 
 
 def cost_of(server: Program, scenario: str, clients: int, seconds: float) -> Cost:
     with load(server, scenario, clients, seconds, "--ramp-rate", 1000) as program:
         share = cpu_share(server, seconds)
         report = program.report()
-    return Cost(share * 1e6 / (clients * TICKS_PER_S), report["latency_ms"]["p99"], report["bytes_in_per_client_s"])
+    cpu_us = share * 1e6 / (clients * TICKS_PER_S)
+    return Cost(cpu_us, report["latency_ms"]["p99"], report["bytes_in_per_client_s"], report["own_lateness_p99_ms"])

@@ -6,7 +6,7 @@ from statistics import median
 from _rig import Cost, Program, cost_of, cpu_share, game_server, load
 from _suite import run_suite
 
-SIZES = (300, 1000, 2000, 3000)
+SIZES = (300, 1000, 2000, 2500, 3000)
 ROUNDS = 3
 SECONDS = 6
 CROWD = 1000
@@ -21,19 +21,20 @@ def rooms() -> dict[str, float]:
                 costs[clients].append(cost_of(server, "rooms", clients, SECONDS))
     return {
         f"rooms_{clients}_{name}": median(getattr(cost, name) for cost in costs[clients])
-        for name in ("cpu_us_per_client_tick", "p99_ms")
+        for name in ("cpu_us_per_client_tick", "p99_ms", "bots_late_p99_ms")
         for clients in SIZES
     }
 
 
 def tick_times(server: Program, seconds: float) -> dict[str, float]:
-    """The percentile is the upper bound of its bucket in /metrics."""
-    before = server.metrics()
+    """The percentile is the upper bound of its bucket in /metrics. A tick's time includes the I/O thread's turns."""
+    before, workers_before = server.metrics(), server.cpu_seconds("worker")
     time.sleep(seconds)
     added = {name: value - before.get(name, 0) for name, value in server.metrics().items()}
     ticks = added["tick_seconds_count"]
     buckets = {float(name.split('"')[1]): count for name, count in added.items() if "tick_seconds_bucket" in name}
     return {
+        "tick_cpu_ms": 1000 * (server.cpu_seconds("worker") - workers_before) / ticks,
         "tick_mean_ms": 1000 * added["tick_seconds_sum"] / ticks,
         "tick_p99_ms": 1000 * min(bound for bound, count in buckets.items() if count >= 0.99 * ticks),
     }

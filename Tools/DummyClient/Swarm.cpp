@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "ServerCore/Base/Prefetch.h"
+
 namespace tickroom {
 namespace {
 
 // Bots begin at random moments within this, so that their packets do not come in step.
 constexpr std::chrono::microseconds kStagger = std::chrono::milliseconds(200);
+constexpr std::size_t kPrefetchedBotBytes = 1280;
 
 }  // namespace
 
@@ -76,6 +79,7 @@ void Swarm::RunDueBots(TimePoint now) {
     while (!agenda_.empty() && agenda_.top().due <= now) {
         const Appointment next = agenda_.top();
         agenda_.pop();
+        if (!agenda_.empty()) detail::Prefetch(bots_[agenda_.top().bot].get(), kPrefetchedBotBytes);
         if (tally_.IsInWindow(next.due)) tally_.ownLateness.Record(now - next.due);
         // A copy, since it may be replaced meanwhile.
         const std::shared_ptr<Bot> bot = bots_[next.bot];

@@ -45,7 +45,8 @@ private:
         std::uint32_t proxyCount = 0;
     };
 
-    void AddSubtree(std::uint32_t first, std::uint32_t count);
+    // The centres are doubled.
+    Bounds AddSubtree(std::uint32_t first, std::uint32_t count, const Bounds& centres);
 
     std::vector<Node> nodes_;
     std::vector<Proxy> proxies_;

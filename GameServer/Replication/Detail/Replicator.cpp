@@ -1,6 +1,7 @@
 #include "GameServer/Replication/Detail/Replicator.h"
 
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom::detail {
 namespace {
@@ -116,6 +117,7 @@ bool Replicator::ReviewKnown(Viewer& viewer, const Standing& standing) {
     const std::span<const Mirror::Status> statuses = mirror_.Statuses();
     const std::uint32_t now = mirror_.Now();
     const float reach = settings_.radius + settings_.hysteresis;
+    for (const Viewer::Known known : viewer.known) Prefetch(&statuses[known.id], 1);
     bool toldAll = true;
     std::uint32_t kept = 0;
     for (Viewer::Known known : viewer.known) {

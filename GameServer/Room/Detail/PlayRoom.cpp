@@ -12,6 +12,8 @@ namespace {
 constexpr std::uint64_t kLaggingInterval = 4;
 constexpr std::uint64_t kBackloggedInterval = 10;
 
+constexpr std::size_t kPrefetchedMembers = 16;
+
 }  // namespace
 
 PlayRoom::PlayRoom(JobSystem& jobs, const GameDefinition& game, RoomStart start, const PlayRoomSettings& settings,
@@ -148,12 +150,16 @@ void PlayRoom::SendUpdates() {
     }
     ObeyCommands();
     RefreshWalls();
-    for (const Member& member : members_) {
-        if (member.link) member.link->Prefetch();
-    }
     replicator_.Update();
-    for (Member& member : members_) {
-        if (member.link) SendBatch(member);
+    for (std::size_t first = 0; first < members_.size(); first += kPrefetchedMembers) {
+        const auto some = std::span(members_).subspan(first, std::min(kPrefetchedMembers, members_.size() - first));
+        for (const Member& member : some) {
+            if (member.link) member.link->Prefetch();
+            Prefetch(member.viewer.known.data());
+        }
+        for (Member& member : some) {
+            if (member.link) SendBatch(member);
+        }
     }
     for (const Member& member : members_) {
         if (member.link) member.link->Flush();

@@ -1,8 +1,25 @@
 #include "GameServer/Scene/Detail/AnimatorRunner.h"
 
 #include "GameServer/Scene/Detail/SceneState.h"
+#include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom::detail {
+namespace {
+
+// A state mostly calls one of the object's scripts, which is three pointers away. Each is fetched a little before the
+// next is read through it.
+void PrefetchAhead(std::span<ObjectRecord* const> records) {
+    constexpr std::size_t kStride = 2;
+    if (records.size() <= 3 * kStride) return;
+    Prefetch(records[3 * kStride], 128);
+    Prefetch(records[2 * kStride]->scripts.data());
+    for (const auto& [script, attachment] : records[kStride]->scripts) {
+        Prefetch(script);
+        Prefetch(attachment, 1);
+    }
+}
+
+}  // namespace
 
 AnimatorRunner::AnimatorRunner(SceneState& scene) : scene_(scene), animated_(scene.world) {}
 
@@ -12,7 +29,9 @@ void AnimatorRunner::Advance(Duration delta) {
     animated_.Each([&](const ObjectLink& link, Animator& animator) {
         if (!animator.TryAdvanceQuietly(delta)) records_.push_back(link.record.get());
     });
-    for (ObjectRecord* record : records_) {
+    for (std::size_t index = 0; index < records_.size(); ++index) {
+        PrefetchAhead(std::span(records_).subspan(index));
+        ObjectRecord* record = records_[index];
         try {
             scene_.attachments.Nest([&] { Advance(*record, delta); });
         } catch (...) {
@@ -27,15 +46,17 @@ void AnimatorRunner::Advance(ObjectRecord& record, Duration delta) {
     if (animator && !animator->entered_) {
         const std::uint32_t requested = std::exchange(animator->requested_, Animator::kNoState);
         Enter(record, requested == Animator::kNoState ? 0 : requested);
+        animator = Running(record);
     } else if (animator) {
         animator->Pass(delta);
     }
 
-    for (int frames = 1; Running(record) && Running(record)->NextFrame(); ++frames) {
-        if (frames == kMaxFramesPerTick) Running(record)->timeInFrame_ = Duration::zero();
+    for (int frames = 1; animator && animator->NextFrame(); ++frames) {
+        if (frames == kMaxFramesPerTick) animator->timeInFrame_ = Duration::zero();
         AnnounceFrame(record);
+        animator = Running(record);
     }
-    Call(record, &AnimatorState::onUpdate);
+    if (animator && animator->State().onUpdate) animator->State().onUpdate(scene_.HandleOf(record));
 
     animator = Running(record);
     if (const std::optional<std::uint32_t> next = animator ? animator->TakeTransition() : std::nullopt) {
