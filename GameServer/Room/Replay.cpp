@@ -70,11 +70,15 @@ ReplayResult PlayReplay(std::istream& file, const GameDefinition& game, JobSyste
     ReplayResult result{
         .room = fmt::format("{}-{}", header.start.type, header.start.id),
         .wasCompared = header.engineVersion == kSimulationVersion && header.gameVersion == game.simulationVersion};
-    ReplayRoom room(jobs, game, header.start, result);
+    // The type may have gained options since.
+    RoomStart start = header.start;
+    if (const RoomType* type = game.FindRoomType(start.type))
+        start.options.insert(type->options.begin(), type->options.end());
     try {
+        ReplayRoom room(jobs, game, start, result);
         for (std::optional<ReplayEntry> entry; !result.differsAt && (entry = reader.Next());) std::visit(room, *entry);
-    } catch (const Error& error) {
-        throw Error(fmt::format("{} (after {} ticks)", error.what(), result.ticks));
+    } catch (...) {
+        throw Error(fmt::format("{} (after {} ticks)", CurrentExceptionText(), result.ticks));
     }
     result.wasCutShort = reader.WasCutShort();
     return result;
