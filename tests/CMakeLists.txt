@@ -34,6 +34,7 @@ endfunction()
 add_subdirectory(Support)
 add_subdirectory(ServerCore)
 add_subdirectory(GameServer)
+add_subdirectory(Fuzz)
 add_subdirectory(Protocol)
 add_subdirectory(Tools)
 

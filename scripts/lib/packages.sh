@@ -9,6 +9,7 @@ declare -A debian_packages=(
     [node]="nodejs npm"
     [browser]="chromium fonts-nanum"
     [bench]="libbenchmark-dev libbox2d-dev"
+    [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
     [lint]="git clang-format clang-tidy-22 mypy shellcheck"
     [windows]="g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev make tcl autoconf automake libtool"
 )

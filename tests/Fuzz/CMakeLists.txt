@@ -1,0 +1,16 @@
+add_library(FuzzTargets STATIC FuzzFrames.cpp FuzzMaps.cpp FuzzRoomFiles.cpp FuzzSnapshots.cpp)
+target_link_libraries(FuzzTargets PUBLIC PlaySupport tickroom::Classic)
+tickroom_apply_settings(FuzzTargets)
+
+tickroom_add_tests(FuzzTests LABEL play SOURCES FuzzTests.cpp LIBRARIES FuzzTargets)
+target_compile_definitions(FuzzTests PRIVATE TICKROOM_FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
+
+# Every build compiles the entry points; only one with libFuzzer can link them.
+add_library(FuzzerEntry OBJECT Fuzzer.cpp)
+target_link_libraries(FuzzerEntry PUBLIC FuzzTargets)
+tickroom_apply_settings(FuzzerEntry)
+if(TICKROOM_SANITIZE MATCHES fuzzer)
+    add_executable(Fuzzer)
+    target_link_libraries(Fuzzer PRIVATE FuzzerEntry)
+    target_link_options(Fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "ServerCore/Base/Bytes.h"
+
+// What libFuzzer runs, and what the tests run on its seeds and past findings. A finding is a crash, a hang, a
+// sanitizer's report or a failed expectation.
+
+namespace tickroom::test {
+
+struct FuzzTarget {
+    std::string_view name;
+    // Whether the input was taken as a good one.
+    bool (*run)(ConstBytes input);
+    std::vector<std::string> (*makeSeeds)();
+};
+
+FuzzTarget FramesTarget();
+FuzzTarget SnapshotsTarget();
+FuzzTarget ReplayTarget();
+FuzzTarget CheckpointTarget();
+FuzzTarget MapTarget();
+
+inline std::array<FuzzTarget, 5> FuzzTargets() {
+    return {FramesTarget(), SnapshotsTarget(), ReplayTarget(), CheckpointTarget(), MapTarget()};
+}
+
+}  // namespace tickroom::test
