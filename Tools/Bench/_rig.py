@@ -63,11 +63,11 @@ class Program:
         samples = (line.removeprefix("tickroom_").rpartition(" ") for line in lines if not line.startswith("#"))
         return {name: float(value) for name, _, value in samples}
 
-    def report(self) -> Any:
+    def report(self) -> dict[str, Any]:
         """Waits for a dummy client's."""
         if self.process.wait() != 0:
             raise SystemExit(f"the load test failed:\n{self.output()[-2000:]}")
-        return json.loads((self.folder / "report.json").read_text())
+        return dict(json.loads((self.folder / "report.json").read_text()))
 
 
 @contextlib.contextmanager
@@ -120,5 +120,6 @@ def cost_of(server: Program, scenario: str, clients: int, seconds: float) -> Cos
     with load(server, scenario, clients, seconds, "--ramp-rate", 1000) as program:
         share = cpu_share(server, seconds)
         report = program.report()
-    cpu_us = share * 1e6 / (clients * TICKS_PER_S)
+    # A server that falls behind must not seem cheaper. Classic clients count no snapshots.
+    cpu_us = share * 1e6 / (clients * (report["snapshots_per_client_s"] or TICKS_PER_S))
     return Cost(cpu_us, report["latency_ms"]["p99"], report["bytes_in_per_client_s"], report["own_lateness_p99_ms"])

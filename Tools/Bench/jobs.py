@@ -7,7 +7,9 @@ def measure() -> dict[str, float]:
     runs = run_google_benchmark("bench_jobs")
     operations = {run["name"]: run["operations"] for run in runs}
     ns = {"/".join(name.split("/")[:2]): time / operations[name] for name, time in median_times_ns(runs).items()}
-    ratios = {f"jobs_vs_asio_strand_{count}_producers": ns[f"Queue/{count}"] / ns[f"Strand/{count}"] for count in (1, 2)}
+    ratios = {
+        f"jobs_vs_asio_strand_{count}_producers": ns[f"Queue/{count}"] / ns[f"Strand/{count}"] for count in (1, 2)
+    }
     return {
         "jobs_vs_asio_strand": max(ratios.values()),
         **ratios,

@@ -56,6 +56,8 @@ def measure() -> dict[str, float]:
             figures[f"{name}_cpu_us_per_client_tick"] = median(cost.cpu_us_per_client_tick for cost in costs)
             figures[f"{name}_p99_ms"] = median(cost.p99_ms for cost in costs)
             figures[f"{name}_bytes_per_client_s"] = median(cost.bytes_per_client_s for cost in costs)
+        if figures[f"{backend}_bytes_per_client_s"] < 0.9 * figures[f"bare_{backend}_bytes_per_client_s"]:
+            raise SystemExit("the bare loop sends more than the server, so the two cannot be compared")
         figures[f"{backend}_vs_bare_{backend}"] = median(
             run[backend, False].cpu_us_per_client_tick / run[backend, True].cpu_us_per_client_tick for run in rounds
         )

@@ -1,4 +1,7 @@
-"""`churn` and `rude` beside `rooms`, for TICKROOM_SOAK_MINUTES (2 by default). It fails if anybody is left behind."""
+"""`churn` and `rude` beside `rooms`, for TICKROOM_SOAK_MINUTES (2 by default).
+
+It fails if a player, a room or a descriptor is left behind.
+"""
 
 import os
 import time
@@ -58,6 +61,8 @@ def measure() -> dict[str, float]:
             figures["quiet_p99_ms"] = p99_ms(rooms)
         figures |= disturb(server)
         figures |= await_empty(server)
+        if server.descriptors() > figures["descriptors_before"] + 1:  # /metrics may still have one.
+            raise SystemExit(f"{server.descriptors()} descriptors are open, not {figures['descriptors_before']}")
         return figures | {
             "descriptors_after": server.descriptors(),
             "p99_vs_quiet": figures["p99_ms"] / figures["quiet_p99_ms"],
