@@ -59,6 +59,16 @@ struct RoomRequest {
     static RoomRequest ById(std::string id) { return {{}, {}, Mode::ById, std::move(id), false, {}}; }
 };
 
+// How clients reach one server of a cluster.
+struct Endpoint {
+    std::string host;
+    std::uint16_t port = 0;
+    // Of its WebSocket. Empty if it has none.
+    std::string url;
+
+    bool operator==(const Endpoint&) const = default;
+};
+
 // One tick's worth of steering, in the units of C_INPUT.
 struct Input {
     static constexpr std::int32_t kFullMove = 1000;

@@ -37,11 +37,21 @@ SendBuffer Describe(const Schema& schema) {
     return Encode(packet);
 }
 
-SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken) {
+SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken,
+                   std::span<const Endpoint> servers) {
     wire::S_WELCOME packet;
     packet.set_player_id(player);
     packet.set_name(std::string(name));
     packet.set_resume_token(std::string(resumeToken));
+    for (const Endpoint& server : servers) ToWire(server, *packet.add_servers());
+    return Encode(packet);
+}
+
+SendBuffer Redirect(const Endpoint& server, std::string_view ticket, std::uint32_t request) {
+    wire::S_REDIRECT packet;
+    ToWire(server, *packet.mutable_server());
+    packet.set_ticket(std::string(ticket));
+    packet.set_request(request);
     return Encode(packet);
 }
 

@@ -13,7 +13,9 @@ namespace tickroom::packets {
 
 // Throws Error if it does not fit in a frame.
 SendBuffer Describe(const Schema& schema);
-SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken);
+SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken,
+                   std::span<const Endpoint> servers = {});
+SendBuffer Redirect(const Endpoint& server, std::string_view ticket, std::uint32_t request);
 SendBuffer Goodbye(Reason reason, std::string_view text);
 SendBuffer Pong(std::uint64_t clientTimeUs, WallTime now, Duration tickCost);
 

@@ -25,6 +25,16 @@ RecordType FromWire(const wire::RecordType& type) {
     return result;
 }
 
+void ToWire(const Endpoint& server, wire::Server& out) {
+    out.set_host(server.host);
+    out.set_port(server.port);
+    out.set_url(server.url);
+}
+
+Endpoint FromWire(const wire::Server& server) {
+    return {server.host(), static_cast<std::uint16_t>(server.port()), server.url()};
+}
+
 void ToWire(const RoomInfo& room, wire::Room& out) {
     out.set_id(room.id);
     out.set_type(room.type);

@@ -8,6 +8,8 @@
 namespace tickroom {
 
 void ToWire(const RecordType& type, wire::RecordType& out);
+void ToWire(const Endpoint& server, wire::Server& out);
+Endpoint FromWire(const wire::Server& server);
 void ToWire(const RoomInfo& room, wire::Room& out);
 void ToWire(const RoomRequest& request, wire::C_JOIN& out);
 void ToWire(const Input& input, wire::C_INPUT& out);

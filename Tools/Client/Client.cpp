@@ -18,6 +18,7 @@ constexpr int kMaxInputsAtOnce = 8;
 constexpr Duration kFirstBackoff = std::chrono::milliseconds(100);
 constexpr Duration kLongestBackoff = std::chrono::seconds(2);
 constexpr std::size_t kMaxWaitingRequests = 256;
+constexpr int kMaxRedirectsInARow = 8;
 
 }  // namespace
 
@@ -43,6 +44,7 @@ void Client::Disconnect() {
     if (state_ != State::Idle) state_ = State::Ending;
     wanted_.reset();
     loss_.reset();
+    redirect_.reset();
     waiting_.clear();
 }
 
@@ -64,7 +66,7 @@ void Client::Transmit(const SendBuffer& frame) {
         // The first ping, which follows the welcome at once, takes along what has waited.
         for (const SendBuffer& earlier : std::exchange(waiting_, {})) transport_->Send(earlier);
         transport_->Send(frame);
-    } else if ((wanted_ || state_ == State::Connected || state_ == State::Pausing) &&
+    } else if ((wanted_ || state_ == State::Connected || state_ == State::Pausing || redirect_) &&
                waiting_.size() < kMaxWaitingRequests) {
         waiting_.push_back(frame);
     }
@@ -91,16 +93,46 @@ void Client::Poll() {
 }
 
 void Client::Dial() {
+    redirectsInARow_ = 0;
+    KeepWelcomeQuiet(false);
+    Dial(NextServerToTry(), triesToken_ ? Login{"resume", {}, ResumeToken()} : options_.login);
+}
+
+void Client::Dial(const Endpoint& server, const Login& login) {
     state_ = State::Connected;
     arrivedAt_ = nextPingAt_ = now_;
-    transport_->Open(options_.server);
+    dialled_ = server;
+    transport_->Open({server.host, server.port, options_.server.useTls, options_.server.tlsAuthorityFile});
     isGreeting_ = true;
-    SendHello(triesToken_ ? Login{"resume", {}, ResumeToken()} : options_.login, options_.gameVersion);
+    SendHello(login, options_.gameVersion);
     isGreeting_ = false;
+}
+
+// In turn, and not the one that has just failed, which may keep a connection waiting.
+Endpoint Client::NextServerToTry() {
+    std::vector<Endpoint> servers{{options_.server.host, options_.server.port}};
+    if (hasBeenWelcomed_) servers.insert(servers.end(), KnownServers().begin(), KnownServers().end());
+    for (std::size_t tried = 0; tried < servers.size(); ++tried) {
+        const Endpoint& server = servers[nextServer_++ % servers.size()];
+        if (server.host != dialled_.host || server.port != dialled_.port) return server;
+    }
+    return servers.front();
+}
+
+void Client::OnRedirect(const Endpoint& server, const std::string& ticket) {
+    if (++redirectsInARow_ > kMaxRedirectsInARow) {
+        Lose(Reason::Busy, "the servers keep sending this client on");
+        return;
+    }
+    if (Id() != 0) KeepWelcomeQuiet(true);
+    transport_->Close();
+    state_ = State::Ending;
+    redirect_.emplace(server, ticket);
 }
 
 void Client::OnWelcome() {
     hasBeenWelcomed_ = triesToken_ = true;
+    redirectsInARow_ = 0;
     droppedAt_.reset();
     if (options_.login.method == "register") options_.login.method = "password";
 }
@@ -129,6 +161,10 @@ void Client::EndConnection() {
     state_ = State::Idle;
     roundTrip_ = {};
     Forget();
+    if (const auto redirect = std::exchange(redirect_, {})) {
+        Dial(redirect->first, {"ticket", {}, redirect->second});
+        return;
+    }
     const auto loss = std::exchange(loss_, {});
     if (!loss) return;
     if (!ShouldTryAgain(loss->first)) {

@@ -33,8 +33,9 @@ struct Placement {
     float height = 0;
 };
 
-// A game's connection to a server. The game thread calls everything, and nothing makes it wait, but for the destructor
-// during a name lookup. Callbacks come from Poll alone, and may call any function but Poll.
+// A game's connection to a server, or to a cluster, whose redirects it follows. The game thread calls everything, and
+// nothing makes it wait, but for the destructor during a name lookup. Callbacks come from Poll alone, and may call any
+// function but Poll.
 class Client final : public Conversation {
 public:
     Client();
@@ -63,6 +64,8 @@ private:
     enum class State { Idle, Connected, Ending, Pausing };
 
     void Dial();
+    void Dial(const Endpoint& server, const Login& login);
+    Endpoint NextServerToTry();
     bool ShouldTryAgain(Reason reason);
     void ReceiveAll();
     void EndConnection();
@@ -72,6 +75,7 @@ private:
     void Transmit(const SendBuffer& frame) override;
     void OnFault(std::string_view what) override;
     void OnGoodbye(Reason reason, const std::string& text) override { Lose(reason, text); }
+    void OnRedirect(const Endpoint& server, const std::string& ticket) override;
     void OnWelcome() override;
     void OnRoomChanged() override;
     void OnWalls(std::vector<Wall>&& walls, float skin) override;
@@ -87,6 +91,10 @@ private:
     State state_ = State::Idle;
     std::optional<ClientOptions> wanted_;
     std::optional<std::pair<Reason, std::string>> loss_;
+    std::optional<std::pair<Endpoint, std::string>> redirect_;  // With its ticket.
+    int redirectsInARow_ = 0;
+    Endpoint dialled_;
+    std::size_t nextServer_ = 0;
     std::vector<SendBuffer> waiting_;  // For the welcome.
     bool isGreeting_ = false;
     bool hasBeenWelcomed_ = false;

@@ -126,8 +126,14 @@ void EngineClientHandler::Handle_S_WELCOME(Session& session, const wire::S_WELCO
     session.id_ = packet.player_id();
     session.name_ = packet.name();
     session.resumeToken_ = packet.resume_token();
+    session.servers_.clear();
+    for (const wire::Server& server : packet.servers()) session.servers_.push_back(FromWire(server));
     session.OnWelcome();
-    Tell(session.callbacks.onWelcome);
+    if (!std::exchange(session.isWelcomeQuiet_, false)) Tell(session.callbacks.onWelcome);
+}
+
+void EngineClientHandler::Handle_S_REDIRECT(Session& session, const wire::S_REDIRECT& packet) {
+    session.OnRedirect(FromWire(packet.server()), packet.ticket());
 }
 
 void EngineClientHandler::Handle_S_GOODBYE(Session& session, const wire::S_GOODBYE& packet) {

@@ -85,6 +85,10 @@ protected:
     std::uint32_t SendInput(Input input);
     void SendPing(std::uint64_t clientTimeUs);
     void Receive(std::uint16_t id, ConstBytes body);
+    // Of the last welcome: other servers of the cluster, to resume at.
+    const std::vector<Endpoint>& KnownServers() const { return servers_; }
+    // For the connection that follows a redirect from a server that had welcomed the player: the game need not know.
+    void KeepWelcomeQuiet(bool isQuiet) { isWelcomeQuiet_ = isQuiet; }
     // The connection has ended.
     void Forget();
 
@@ -92,6 +96,8 @@ protected:
     // The server has broken the protocol.
     virtual void OnFault(std::string_view what) = 0;
     virtual void OnGoodbye(Reason reason, const std::string& text) = 0;
+    // Connect there, with the ticket as the secret of a hello with the method "ticket". A goodbye follows.
+    virtual void OnRedirect(const Endpoint& /*server*/, const std::string& /*ticket*/) {}
     // These come before the callbacks.
     virtual void OnWelcome() {}
     virtual void OnRoomChanged() {}
@@ -109,6 +115,8 @@ private:
     PlayerId id_ = 0;
     std::string name_;
     std::string resumeToken_;
+    std::vector<Endpoint> servers_;
+    bool isWelcomeQuiet_ = false;
     std::optional<RoomInfo> room_;
     Duration tickPeriod_{};
     float viewRadius_ = 0;

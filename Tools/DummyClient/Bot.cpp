@@ -4,6 +4,9 @@
 
 #include <utility>
 
+#include "Tools/DummyClient/DelayLine.h"
+#include "Tools/DummyClient/Tally.h"
+
 namespace tickroom {
 
 void Bot::BeginPlaying() {
@@ -52,7 +55,8 @@ void Bot::Finish() {
     Arrive();
 }
 
-void Bot::HandOver(std::shared_ptr<Bot> successor, Duration pause) {
+void Bot::HandOver(std::shared_ptr<Bot> successor, Duration pause, std::optional<NetAddress> server) {
+    successor->server_ = server;
     successor->hasArrived_ = hasArrived_;
     if (Retire()) context_.replace(std::move(successor), Now() + pause);
 }

@@ -1,14 +1,20 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
+#include "ServerCore/Base/Clock.h"
 #include "ServerCore/Net/PacketSession.h"
-#include "Tools/DummyClient/DelayLine.h"
-#include "Tools/DummyClient/Tally.h"
 
 namespace tickroom {
 
 class Bot;
+class DelayLine;
+struct BotContext;
+struct Endpoint;
+struct Tally;
+
+using BotFactory = std::function<std::shared_ptr<Bot>(const BotContext&)>;
 
 struct BotContext {
     const Clock& clock;
@@ -16,7 +22,10 @@ struct BotContext {
     DelayLine& delayLine;
     std::size_t index;  // also the seed, so a run can be repeated
     std::size_t clients;
+    // For the load test's own use.
     std::function<void(std::shared_ptr<Bot>, TimePoint)> replace;
+    const BotFactory& makeBot;
+    std::function<NetAddress(const Endpoint&)> resolve;
 };
 
 // One simulated player. Everything it does happens on its swarm's thread.
@@ -47,7 +56,7 @@ protected:
     void Fail(std::string_view what);
     void Finish();
     // Ends this connection without an error. The successor, made with Context(), connects after the pause.
-    void HandOver(std::shared_ptr<Bot> successor, Duration pause);
+    void HandOver(std::shared_ptr<Bot> successor, Duration pause, std::optional<NetAddress> server = {});
     // A packet from the server, after the added delay.
     virtual void OnMessage(std::uint16_t id, ConstBytes body) = 0;
     // The connection has failed or ended by itself.
@@ -65,13 +74,12 @@ private:
     void OnDisconnected(CloseReason reason, std::string_view detail) final;
 
     const BotContext context_;
-    TimePoint heard_;  // When the last packet in the delay line is due.
+    TimePoint heard_;                   // When the last packet in the delay line is due.
+    std::optional<NetAddress> server_;  // In place of the load test's.
     bool isDialled_ = false;
     bool hasArrived_ = false;
     bool playing_ = false;
     bool finished_ = false;
 };
-
-using BotFactory = std::function<std::shared_ptr<Bot>(const BotContext&)>;
 
 }  // namespace tickroom

@@ -25,6 +25,7 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
         ->check(CLI::Range(0.0, 1e6));
     app.add_option("--ramp-rate", arguments.connectsPerSecond, "Connections a second during the ramp-up")
         ->check(CLI::Range(0.1, 1e6));
+    if (!scenarios.contains(arguments.scenario) && !scenarios.empty()) arguments.scenario = scenarios.begin()->first;
     app.add_option("--scenario", arguments.scenario, "What the players do")->check(CLI::IsMember(scenarios));
     app.add_option("--backend", arguments.backend, "This program's own I/O back end")
         ->check(CLI::IsMember(std::vector<std::string>(kBackendNames.begin(), kBackendNames.end())));

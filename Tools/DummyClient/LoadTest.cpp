@@ -71,6 +71,7 @@ private:
         Network network({clock_, log, counters}, {.backend = backend, .gather = Duration::zero()});
         Swarm swarm(network,
                     {.server = NetAddress::Resolve(arguments_.host, static_cast<std::uint16_t>(arguments_.port)),
+                     .usesWebSocket = arguments_.useWebSocket,
                      .clients = clients,
                      .connectsPerSecond = arguments_.connectsPerSecond,
                      .duration = FromSeconds(arguments_.seconds),

@@ -1,6 +1,9 @@
 #include "Tools/DummyClient/RudeBot.h"
 
+#include <array>
+
 #include "ServerCore/Base/Frame.h"
+#include "Tools/DummyClient/Tally.h"
 
 namespace tickroom {
 namespace {
@@ -27,14 +30,17 @@ SendBuffer HalfAFrame() {
 }  // namespace
 
 RudeBot::RudeBot(const BotContext& context, Manner manner, std::uint32_t visit)
-    : Bot(context), manner_(manner), visit_(visit), random_(static_cast<std::uint32_t>(context.index) << 12 ^ visit) {
+    : PlayerBot(context, {.name = "Rude"}),
+      manner_(manner),
+      visit_(visit),
+      random_(static_cast<std::uint32_t>(context.index) << 12 ^ visit) {
     callbacks.onWelcome = [this] { Join({"field"}); };
 }
 
 void RudeBot::OnConnected() {
     wasConnected_ = true;
     BeginPlaying();
-    SendHello({.name = "Rude"});
+    PlayerBot::OnConnected();
     // Every other time, it may not have logged in or joined by then.
     misbehavesAt_ = Now() + UpTo(visit_ % 2 == 0 ? 1000ms : 60ms);
 }

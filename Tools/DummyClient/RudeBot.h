@@ -2,14 +2,13 @@
 
 #include <random>
 
-#include "Tools/Client/Conversation.h"
-#include "Tools/DummyClient/Bot.h"
+#include "Tools/DummyClient/PlayerBot.h"
 
 namespace tickroom {
 
 // One in ten of the scenario "rude": joins a room of "rooms", misbehaves there, and comes back when its connection has
 // ended. It measures nothing, and being thrown out is no error.
-class RudeBot final : public Bot, private Conversation {
+class RudeBot final : public PlayerBot {
 public:
     enum class Manner { SlowReader, HalfFrame, Flood, Reset };
     static constexpr std::size_t kManners = 4;
@@ -25,10 +24,7 @@ private:
     Duration UpTo(std::chrono::milliseconds most);
 
     void OnConnected() override;
-    void OnMessage(std::uint16_t id, ConstBytes body) override { Receive(id, body); }
     void OnLost(const std::string& why) override;
-    void Transmit(const SendBuffer& frame) override { Send(frame); }
-    void OnFault(std::string_view what) override { Fail(what); }
     void OnGoodbye(Reason /*reason*/, const std::string& /*text*/) override { ComeBack(); }
 
     const Manner manner_;

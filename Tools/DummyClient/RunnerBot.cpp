@@ -1,9 +1,11 @@
 #include "Tools/DummyClient/RunnerBot.h"
 
+#include "Tools/DummyClient/Tally.h"
+
 namespace tickroom {
 
 RunnerBot::RunnerBot(const BotContext& context, Plan plan)
-    : Bot(context),
+    : PlayerBot(context),
       plan_(std::move(plan)),
       random_(static_cast<std::uint32_t>(context.index * 7919 + 1)),
       stageSince_(Now()) {
@@ -14,7 +16,10 @@ RunnerBot::RunnerBot(const BotContext& context, Plan plan)
     callbacks.onWelcome = [this] {
         if (plan_.lostRoom.empty()) Join(plan_.room);
     };
-    callbacks.onRefused = [this](std::uint32_t, Reason, const std::string& text) { Fail("refused: " + text); };
+    callbacks.onRefused = [this](std::uint32_t request, Reason, const std::string& text) {
+        // A portal that it has run into may lead nowhere just now.
+        if (request != 0 || !Room()) Fail("refused: " + text);
+    };
     callbacks.onLeftRoom = [this](const std::string& text) {
         if (stage_ == Stage::Leaving) SendQuit();
         stage_ == Stage::Leaving ? Finish() : Fail("put out of the room: " + text);
@@ -23,25 +28,34 @@ RunnerBot::RunnerBot(const BotContext& context, Plan plan)
 
 void RunnerBot::OnConnected() {
     Begin(Stage::Joining);
-    SendHello(plan_.token.empty() ? Login{.name = "Bot"} : Login{"resume", {}, plan_.token});
+    PlayerBot::OnConnected();
 }
 
 void RunnerBot::OnGoodbye(Reason reason, const std::string& text) {
-    reason == Reason::Shutdown ? OnLost(text) : Fail("sent away: " + text);
+    reason == Reason::Shutdown || reason == Reason::Busy ? OnLost(text) : Fail("sent away: " + text);
+}
+
+std::shared_ptr<PlayerBot> RunnerBot::MakeSuccessor() {
+    if (!ResumeToken().empty()) {
+        plan_.token = ResumeToken();
+        plan_.servers = KnownServers();
+        plan_.lostAt = Now();
+        if (Room()) plan_.lostRoom = Room()->id;
+    }
+    return std::make_shared<RunnerBot>(Context(), plan_);
 }
 
 void RunnerBot::OnLost(const std::string& why) {
-    if (plan_.resumes && !ResumeToken().empty())
-        plan_ = {plan_.room, plan_.resumes, ResumeToken(), Room() ? Room()->id : plan_.lostRoom, Now()};
+    const std::shared_ptr<PlayerBot> successor = MakeSuccessor();
     if (!plan_.resumes || plan_.token.empty() || Now() - plan_.lostAt > kPatience || stage_ > Stage::Playing) {
         Fail(why);
         return;
     }
-    HandOver(std::make_shared<RunnerBot>(Context(), plan_), std::chrono::milliseconds(100 + random_() % 200));
-}
-
-void RunnerBot::OnMessage(std::uint16_t id, ConstBytes body) {
-    Receive(id, body);
+    // Each successor starts with the same random numbers, so the time chooses the server.
+    const auto choice = static_cast<std::size_t>(Now().time_since_epoch() / std::chrono::milliseconds(1));
+    PassOn(successor, {"resume", {}, plan_.token},
+           plan_.servers.empty() ? nullptr : &plan_.servers[choice % plan_.servers.size()],
+           std::chrono::milliseconds(100 + random_() % 200));
 }
 
 TimePoint RunnerBot::Act(TimePoint due) {
@@ -52,7 +66,7 @@ TimePoint RunnerBot::Act(TimePoint due) {
     if (stage_ != Stage::Playing) return due + std::chrono::milliseconds(50);
     if (due - stageSince_ > stay_) {
         SendQuit();
-        HandOver(std::make_shared<RunnerBot>(Context(), plan_), Duration::zero());
+        HandOver(Context().makeBot(Context()), Duration::zero());
         return due + TickPeriod();
     }
     // A pong tells of the tick of the bot's own room, so a few bots in each are enough.
@@ -87,7 +101,7 @@ void RunnerBot::OnSnapshot() {
     if (stage_ == Stage::Joining) {
         Begin(Stage::Playing);
         BeginPlaying();
-        if (!plan_.token.empty()) {
+        if (!plan_.lostRoom.empty()) {
             Tally& tally = Context().tally;
             tally.resumed += Room()->id == plan_.lostRoom ? 1 : 0;
             tally.longestOutage = std::max(tally.longestOutage, Now() - plan_.lostAt);

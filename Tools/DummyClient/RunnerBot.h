@@ -3,14 +3,13 @@
 #include <deque>
 #include <random>
 
-#include "Tools/Client/Conversation.h"
-#include "Tools/DummyClient/Bot.h"
+#include "Tools/DummyClient/PlayerBot.h"
 
 namespace tickroom {
 
 // The scenarios "rooms" and "crowd": joins a room, runs at full speed with one input in each tick, turns about once a
 // second, and decodes all that it sees. Latency runs from when an input was due until a snapshot acknowledges it.
-class RunnerBot final : public Bot, private Conversation {
+class RunnerBot final : public PlayerBot {
 public:
     struct Plan {
         RoomRequest room;
@@ -20,6 +19,7 @@ public:
         std::string token;
         std::string lostRoom;
         TimePoint lostAt;
+        std::vector<Endpoint> servers;
         // Unless zero, it quits after up to twice this time in play, and a new guest takes its place.
         Duration meanStay{};
         // Unless zero, it turns back when it is this far from the centre.
@@ -43,11 +43,8 @@ private:
     void Run(TimePoint due);
     void LeaveIfAnswered();
 
+    std::shared_ptr<PlayerBot> MakeSuccessor() override;
     void OnConnected() override;
-    void OnMessage(std::uint16_t id, ConstBytes body) override;
-
-    void Transmit(const SendBuffer& frame) override { Send(frame); }
-    void OnFault(std::string_view what) override { Fail(what); }
     void OnGoodbye(Reason reason, const std::string& text) override;
     void OnLost(const std::string& why) override;
     void OnSnapshot() override;

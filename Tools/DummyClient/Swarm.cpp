@@ -1,7 +1,10 @@
 #include "Tools/DummyClient/Swarm.h"
 
 #include <algorithm>
+#include <charconv>
 
+#include "Protocol/Messages.h"
+#include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom {
@@ -60,8 +63,11 @@ void Swarm::ConnectDueBots(TimePoint now) {
         const std::size_t index = bots_.size();
         const auto replace = [this, index](std::shared_ptr<Bot> successor, TimePoint when) {
             successors_.emplace(when, bots_[index] = std::move(successor));
+            if (phase_ == Phase::WindingDown) bots_[index]->Finish();
         };
-        Dial(bots_.emplace_back(makeBot_({env_.clock, tally_, delayLine_, index, options_.clients, replace})));
+        const auto resolve = [this](const Endpoint& server) { return Resolve(server); };
+        Dial(bots_.emplace_back(
+            makeBot_({env_.clock, tally_, delayLine_, index, options_.clients, replace, makeBot_, resolve})));
         agenda_.push({now + std::chrono::microseconds(random_() % kStagger.count()), index});
     }
     while (!successors_.empty() && successors_.begin()->first <= now)
@@ -72,7 +78,25 @@ void Swarm::Dial(const std::shared_ptr<Bot>& bot) {
     if (bot->HasFinished()) return;
     dialling_ = bot;
     bot->isDialled_ = true;
-    service_->Connect(options_.server);
+    service_->Connect(bot->server_.value_or(options_.server));
+}
+
+// Once for each name, since every bot waits meanwhile.
+NetAddress Swarm::Resolve(const Endpoint& server) {
+    std::string host = server.host;
+    std::uint16_t port = server.port;
+    if (options_.usesWebSocket) {
+        const std::size_t scheme = server.url.find("://");
+        if (scheme == std::string::npos) throw Error("a server of the cluster has no WebSocket");
+        host = server.url.substr(scheme + 3, server.url.find('/', scheme + 3) - scheme - 3);
+        port = server.url.starts_with("wss") ? 443 : 80;
+        if (const std::size_t colon = host.rfind(':'); colon != std::string::npos && !host.ends_with(']')) {
+            std::from_chars(host.data() + colon + 1, host.data() + host.size(), port);
+            host.resize(colon);
+        }
+    }
+    if (!hosts_.contains(host)) hosts_.emplace(host, NetAddress::Resolve(host, 0));
+    return hosts_.at(host).WithPort(port);
 }
 
 void Swarm::RunDueBots(TimePoint now) {

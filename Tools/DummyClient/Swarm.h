@@ -7,12 +7,14 @@
 #include "ServerCore/Net/ClientService.h"
 #include "ServerCore/Net/Network.h"
 #include "Tools/DummyClient/Bot.h"
+#include "Tools/DummyClient/DelayLine.h"
 #include "Tools/DummyClient/Report.h"
 
 namespace tickroom {
 
 struct SwarmOptions {
     NetAddress server;
+    bool usesWebSocket = false;
     std::size_t clients = 100;
     double connectsPerSecond = 500;
     Duration duration = std::chrono::seconds(10);
@@ -54,6 +56,7 @@ private:
     TimePoint NextConnect() const;
     void ConnectDueBots(TimePoint now);
     void Dial(const std::shared_ptr<Bot>& bot);
+    NetAddress Resolve(const Endpoint& server);
     void RunDueBots(TimePoint now);
     void Advance(TimePoint now);
     void AddMomentIfDue(TimePoint now);
@@ -69,6 +72,7 @@ private:
     const BotFactory makeBot_;
     std::vector<std::shared_ptr<Bot>> bots_;
     std::shared_ptr<Bot> dialling_;
+    std::map<std::string, NetAddress> hosts_;
     std::multimap<TimePoint, std::shared_ptr<Bot>> successors_;
     std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
     std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): runs should repeat

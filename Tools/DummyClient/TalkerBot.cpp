@@ -3,7 +3,7 @@
 namespace tickroom {
 
 TalkerBot::TalkerBot(const BotContext& context, Question question, Duration period)
-    : Bot(context), question_(question), period_(period), unanswered_{Now()} {
+    : PlayerBot(context), question_(question), period_(period), unanswered_{Now()} {
     callbacks.onWelcome = [this] { question_ == Question::Ping ? OnReady() : void(Join({"field"})); };
     callbacks.onJoined = [this](std::uint32_t, const RoomInfo&) { OnReady(); };
     callbacks.onRefused = [this](std::uint32_t, Reason, const std::string& text) { Fail("refused: " + text); };

@@ -2,13 +2,12 @@
 
 #include <deque>
 
-#include "Tools/Client/Conversation.h"
-#include "Tools/DummyClient/Bot.h"
+#include "Tools/DummyClient/PlayerBot.h"
 
 namespace tickroom {
 
 // The scenarios "idle" and "chat": a guest who asks one thing in each period, and times the answer.
-class TalkerBot final : public Bot, private Conversation {
+class TalkerBot final : public PlayerBot {
 public:
     // A ping from outside any room, or a line to its room.
     enum class Question { Ping, Line };
@@ -23,11 +22,6 @@ private:
     void OnAnswer();
     void QuitIfAnswered();
 
-    void OnConnected() override { SendHello({.name = "Bot"}); }
-    void OnMessage(std::uint16_t id, ConstBytes body) override { Receive(id, body); }
-    void Transmit(const SendBuffer& frame) override { Send(frame); }
-    void OnFault(std::string_view what) override { Fail(what); }
-    void OnGoodbye(Reason /*reason*/, const std::string& text) override { Fail("sent away: " + text); }
     void OnPong(const Pong& /*pong*/) override { OnAnswer(); }
 
     const Question question_;

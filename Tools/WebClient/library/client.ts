@@ -204,11 +204,12 @@ export class Client {
         if (!hasMore && this.requests.delete(request)) open?.resolve(open.rooms);
     }
 
-    private forget(why: string): void {
+    private forget(why: string, keptRequest = 0): void {
         this.changeRoom(undefined);
         this.lastInput = 0;
-        for (const open of this.requests.values()) open.reject(new Error(why));
-        this.requests.clear();
+        for (const [request, open] of this.requests) {
+            if (request !== keptRequest && this.requests.delete(request)) open.reject(new Error(why));
+        }
     }
 
     private changeRoom(room: Room | undefined): void {
@@ -235,8 +236,13 @@ export class Client {
             S_SCHEMA: (schema) => (this.world.schema = schema),
             S_WELCOME: (welcome) => {
                 ({ playerId: this.playerId, name: this.name } = welcome);
-                this.connection.welcome(welcome.resumeToken);
-                this.tell("welcome");
+                const urls = welcome.servers.map((server) => server.url);
+                if (this.connection.welcome(welcome.resumeToken, urls)) this.tell("welcome");
+            },
+            S_REDIRECT: ({ server, ticket, request }) => {
+                const wasWelcomed = this.connection.isWelcomed;
+                this.connection.follow(server?.url ?? "", ticket);
+                if (wasWelcomed) this.forget("moved to another server", request);
             },
             S_GOODBYE: ({ reason, text }) => this.connection.lose(reason, text),
             S_PONG: ({ clientTimeUs, tickCostUs }) => {

@@ -33,6 +33,7 @@ const SILENT_PINGS = 15;
 const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 2000;
 const MAX_WAITING = 256;
+const MAX_REDIRECTS_IN_A_ROW = 8;
 
 /** Cuts a stream into frames. */
 export class FrameReader {
@@ -57,12 +58,17 @@ export class FrameReader {
 /** Keeps a player logged in, over as many sockets as that takes. */
 export class Connection {
     bytesReceived = 0;
+    isWelcomed = false;
     private socket?: Socket;
     private login: Login;
-    private isWelcomed = false;
     private hasBeenWelcomed = false;
     private hasQuit = false;
     private resumeToken = "";
+    private servers: string[] = [];
+    private dialled = "";
+    private nextServer = 0;
+    private redirectsInARow = 0;
+    private isMoving = false;
     private waiting: Uint8Array[] = [];
     private droppedAtMs?: number;
     private backoffMs = FIRST_BACKOFF_MS;
@@ -86,7 +92,12 @@ export class Connection {
         return true;
     }
 
-    welcome(resumeToken: string): void {
+    /** False for one that only ends a move from server to server, of which the game need not know. */
+    welcome(resumeToken: string, servers: string[]): boolean {
+        const isNews = !this.isMoving;
+        this.isMoving = false;
+        this.redirectsInARow = 0;
+        this.servers = servers.filter((url) => url !== "");
         this.isWelcomed = this.hasBeenWelcomed = true;
         this.resumeToken = resumeToken;
         this.droppedAtMs = undefined;
@@ -94,6 +105,17 @@ export class Connection {
         if (this.login.method === "register") this.login = { ...this.login, method: "password" };
         for (const frame of this.waiting.splice(0)) this.send(frame);
         this.ping();
+        return isNews;
+    }
+
+    /** Goes on at another server of the cluster. */
+    follow(url: string, ticket: string): void {
+        if (url === "") return this.lose(Reason.NOT_FOUND, "that server has no WebSocket");
+        if (++this.redirectsInARow > MAX_REDIRECTS_IN_A_ROW)
+            return this.lose(Reason.BUSY, "the servers keep sending this client on");
+        this.isMoving ||= this.isWelcomed;
+        this.hangUp();
+        this.dial(url, { method: "ticket", secret: ticket });
     }
 
     quit(): void {
@@ -105,7 +127,9 @@ export class Connection {
     }
 
     lose(reason: Reason, text: string): void {
-        const wasWelcomed = this.isWelcomed;
+        const wasWelcomed = this.isWelcomed || this.isMoving;
+        this.isMoving = false;
+        this.redirectsInARow = 0;
         this.hangUp();
         const willRetry = this.shouldRetry(reason);
         if (willRetry) {
@@ -129,16 +153,25 @@ export class Connection {
         return mayLogIn;
     }
 
-    private dial(): void {
+    // In turn, and not the one that has just failed, which may keep a connection waiting.
+    private nextServerToTry(): string {
+        const others = [this.options.url, ...this.servers].filter((url) => url !== this.dialled);
+        return others[this.nextServer++ % others.length] ?? this.options.url;
+    }
+
+    private dial(
+        url = this.nextServerToTry(),
+        login = this.resumeToken ? { method: "resume", secret: this.resumeToken } : this.login,
+    ): void {
+        this.dialled = url;
         let socket: Socket;
         try {
-            socket = this.options.openSocket?.(this.options.url) ?? new WebSocket(this.options.url);
+            socket = this.options.openSocket?.(url) ?? new WebSocket(url);
         } catch (error) {
             this.lose(Reason.BAD_REQUEST, String(error));
             return;
         }
         const frames = new FrameReader();
-        const login = this.resumeToken ? { method: "resume", secret: this.resumeToken } : this.login;
         this.socket = socket;
         this.silentPings = 0;
         socket.binaryType = "arraybuffer";
