@@ -1,9 +1,9 @@
+# What a program needs to link Tickroom and to generate packets. The installed package includes this file too.
+
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 if(WIN32)
     # A static libcrypto needs them behind it on the link line.
@@ -22,7 +22,10 @@ function(tickroom_find_plain_library name header)
     endif()
 endfunction()
 tickroom_find_plain_library(sodium sodium.h)
-find_path(TICKROOM_BEAST_INCLUDE_DIR boost/beast/http.hpp REQUIRED)
+if(TICKROOM_CLUSTER)
+    find_package(PostgreSQL REQUIRED)
+    tickroom_find_plain_library(hiredis hiredis/hiredis.h)
+endif()
 
 # Newer Protobuf releases describe their own dependencies in a config package; Debian's has only CMake's module.
 find_package(Protobuf CONFIG QUIET)
@@ -55,7 +58,6 @@ if(NOT TICKROOM_PYTHON)
 endif()
 
 if(NOT WIN32)
-    find_package(Boost 1.74 REQUIRED)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(Uring REQUIRED IMPORTED_TARGET liburing>=2.3)
 endif()

@@ -76,7 +76,10 @@ endfunction()
 
 # From the caller's ARG_ variables: the generator's command line, and the files other than .proto that it reads.
 function(_tickroom_generator_command out_command out_inputs)
-    cmake_path(SET generator NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../Tools/PacketGenerator)
+    get_property(generator GLOBAL PROPERTY TICKROOM_GENERATOR)
+    if(NOT generator)
+        cmake_path(SET generator NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../Tools/PacketGenerator)
+    endif()
     file(GLOB_RECURSE inputs ${generator}/packet_generator/*.py ${generator}/packet_generator/*.j2)
 
     list(JOIN ARG_RECV "," recv)

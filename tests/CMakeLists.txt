@@ -20,7 +20,7 @@ function(tickroom_add_pytest name)
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
     set(environment TICKROOM_BIN=$<TARGET_FILE_DIR:GameServer> TICKROOM_PROTOC=${TICKROOM_PROTOC}
-                    TICKROOM_EMULATOR=${emulator} TICKROOM_BUILD=${PROJECT_BINARY_DIR})
+                    TICKROOM_EMULATOR=${emulator} TICKROOM_BUILD=${PROJECT_BINARY_DIR} TICKROOM_SANITIZE=${TICKROOM_SANITIZE})
     set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()
 
@@ -44,3 +44,7 @@ tickroom_add_pytest(EndToEnd.Play LABEL play PATH EndToEnd/test_play.py)
 tickroom_add_pytest(EndToEnd.Operations LABEL durability PATH EndToEnd/test_operations.py)
 tickroom_add_pytest(EndToEnd.Durability LABEL durability PATH EndToEnd/test_durability.py)
 tickroom_add_pytest(EndToEnd.DummyClient LABEL core PATH EndToEnd/test_dummy_client.py)
+
+if(TICKROOM_CLUSTER)
+    add_subdirectory(Cluster)
+endif()

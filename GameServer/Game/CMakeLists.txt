@@ -1,11 +1,8 @@
 tickroom_add_library(SampleGame
     SOURCES Combat.cpp Gifts.cpp Hero.cpp LoadRooms.cpp Monster.cpp Pickups.cpp SampleGame.cpp
     PUBLIC tickroom::Host)
-if(PROJECT_IS_TOP_LEVEL)
-    set(stubs STUBS Gifts.cpp)
-endif()
 tickroom_generate_packets(TickroomSampleGame PROTO Sample.proto LOCK Sample.lock START_ID 50000
-    OUTPUT SampleHandler NAMESPACE sample RECV C_ SEND S_ ${stubs})
+    OUTPUT SampleHandler NAMESPACE sample RECV C_ SEND S_ STUBS Gifts.cpp)
 tickroom_add_program(GameServer SOURCES main.cpp LIBRARIES tickroom::Classic tickroom::SampleGame)
 
 # The server looks for them relative to itself, so the build folder has the layout of an installation.

@@ -41,6 +41,11 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
     std::string backupPath;
     CLI::App& backup = *app.add_subcommand("backup", "Copy the store, also while a server uses it")->fallthrough();
     backup.add_option("FILE", backupPath, "By default, a new file under backups/ in the data directory");
+    std::string copiedPath;
+    CLI::App& copy =
+        *app.add_subcommand("copy-store", "Copy a SQLite store into the empty PostgreSQL database of --database")
+             ->fallthrough();
+    copy.add_option("FILE", copiedPath, "A backup; by default, the store in the data directory");
     app.require_subcommand(0, 1);
 
     try {
@@ -53,11 +58,13 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments) {
     if (*version) return {.answer = "GameServer (Tickroom) " TICKROOM_VERSION "\n"};
 
     if (backup) result.backupPath = backupPath;
+    if (copy) result.copiedPath = copiedPath;
     if (*config) ReadConfigFile(configPath, result.config);
     for (const Setting& setting : settings) {
         for (const std::string& text : app.get_option(setting.Flag())->results()) {
             if (setting.set(text)) continue;
-            throw Error(fmt::format("{} must be {}, not '{}'", setting.Flag(), setting.expected, text));
+            throw Error(fmt::format("{} must be {}, not {}", setting.Flag(), setting.expected,
+                                    setting.isSecret ? "that" : fmt::format("'{}'", text)));
         }
     }
     if (*printConfig) result.answer = FormatConfig(result.config);

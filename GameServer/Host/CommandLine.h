@@ -17,6 +17,8 @@ struct CommandLine {
     std::optional<std::string> replayPath;
     // For the command `backup`; empty for a name of its own choosing.
     std::optional<std::string> backupPath;
+    // For the command `copy-store`; empty for the store in the data directory.
+    std::optional<std::string> copiedPath;
 };
 
 // The arguments are UTF-8, without the program's name. Throws Error.

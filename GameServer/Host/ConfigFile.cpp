@@ -39,7 +39,9 @@ std::string Apply(std::string_view key, const toml::node& value, const std::vect
                                        setting->set(AsToml(value));
     if (accepted) return {};
     return fmt::format("{} must be {}, not {}", key, setting->expected,
-                       value.is_value() ? AsToml(value) : "a list or a table");
+                       setting->isSecret  ? "that"
+                       : value.is_value() ? AsToml(value)
+                                          : "a list or a table");
 }
 
 std::string_view LineOf(std::string_view text, std::size_t number) {

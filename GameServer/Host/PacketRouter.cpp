@@ -6,7 +6,7 @@
 
 #include "ServerCore/Base/Error.h"
 
-namespace tickroom {
+namespace tickroom::detail {
 namespace {
 
 // The generator lists packets by id.
@@ -44,4 +44,4 @@ std::string_view PacketRouter::NameOf(std::uint16_t id) const {
     return {};
 }
 
-}  // namespace tickroom
+}  // namespace tickroom::detail

@@ -10,6 +10,8 @@ namespace tickroom {
 
 class GameSession;
 
+namespace detail {
+
 // Offers each packet to the generated handlers of a server, one for each .proto file. It is filled before the server
 // starts, and only read afterwards.
 class PacketRouter {
@@ -32,4 +34,5 @@ private:
     std::vector<Handler> handlers_;
 };
 
+}  // namespace detail
 }  // namespace tickroom

@@ -8,6 +8,7 @@
 #include "GameServer/Host/CommandLine.h"
 #include "GameServer/Host/Server.h"
 #include "GameServer/Room/Replay.h"
+#include "GameServer/Store/PostgresStore.h"
 #include "GameServer/Store/SqliteStore.h"
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
@@ -61,11 +62,24 @@ bool Serve(const ServerConfig& config, const std::function<void(Server&)>& setUp
 }
 
 void BackUp(const std::string& path, const ServerConfig& config) {
+    if (!config.databaseUrl.empty()) throw Error("backup copies a SQLite store; for PostgreSQL, use pg_dump");
     const std::filesystem::path folder = PathFromUtf8(config.dataDir);
     const std::string name = fmt::format("{:%Y%m%d-%H%M%S}.sqlite3", fmt::gmtime(std::time(nullptr)));
     const std::filesystem::path copy = path.empty() ? folder / "backups" / name : PathFromUtf8(path);
     BackUpSqliteStore(folder / kStoreFileName, copy);
     PrintAndFlush(fmt::format("{}\n", PathToUtf8(copy)));
+}
+
+void CopyStore(const std::string& path, const ServerConfig& config) {
+    if (config.databaseUrl.empty()) throw Error("copy-store needs --database, which it copies into");
+    const std::filesystem::path folder = PathFromUtf8(config.dataDir);
+    const std::filesystem::path file = path.empty() ? folder / kStoreFileName : PathFromUtf8(path);
+    if (!std::filesystem::exists(file)) throw Error(fmt::format("there is no {}", PathToUtf8(file)));
+    const std::shared_ptr<void> lock = path.empty() ? TryLockFile(folder / "lock") : nullptr;
+    if (path.empty() && !lock)
+        throw Error("a server is using that store; stop it, or its later saves would be left behind");
+    detail::PostgresStore store(config.databaseUrl, detail::PostgresStore::Use::Alone);
+    PrintAndFlush(fmt::format("copied {} rows\n", store.CopyFrom(file)));
 }
 
 // The server is never started: it only lends the game and the workers.
@@ -97,6 +111,8 @@ int RunServer(int argc, char** argv, const std::function<void(Server&)>& setUp) 
             return Replay(*commandLine.replayPath, commandLine.config, setUp) ? 0 : 1;
         } else if (commandLine.backupPath) {
             BackUp(*commandLine.backupPath, commandLine.config);
+        } else if (commandLine.copiedPath) {
+            CopyStore(*commandLine.copiedPath, commandLine.config);
         } else {
             return Serve(commandLine.config, setUp) ? 0 : 1;
         }

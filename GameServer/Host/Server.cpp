@@ -29,6 +29,10 @@ std::filesystem::path GivenOrShared(const std::string& given, const char* name) 
     return given.empty() ? ProgramFolder().parent_path() / "share" / "tickroom" / name : PathFromUtf8(given);
 }
 
+bool IsWildcard(const NetAddress& address) {
+    return address.Host() == "0.0.0.0" || address.Host() == "::";
+}
+
 FilterFactory TlsOf(const TlsSettings& tls) {
     if (tls.certificateFile.empty() != tls.keyFile.empty())
         throw Error("TLS needs both tls_cert_file and tls_key_file");
@@ -56,7 +60,7 @@ Server::~Server() {
     Stop();
 }
 
-void Server::AddHandler(PacketRouter::Handler handler) {
+void Server::AddHandler(detail::PacketRouter::Handler handler) {
     RequireUnstarted("AddPackets");
     const std::span<const PacketInfo> packets = handler.packets;
     router_.Add(std::move(handler));
@@ -81,12 +85,14 @@ void Server::Start(const std::function<void()>& onDataDirOwned) {
     const std::string tokenSecret =
         config_.tokenSecretFile.empty() ? "" : detail::ReadSecretFile(config_.tokenSecretFile);
     const NetAddress address = NetAddress::Resolve(config_.host, static_cast<std::uint16_t>(config_.port));
+    const bool isInCluster = !config_.cluster.redisUrl.empty();
+    if (isInCluster) CheckClusterSettings(address);
     service_ = ServerService::Listen(
         *network_, address, [this] { return std::make_shared<GameSession>(*this); }, config_.limits, tls);
     if (config_.web.port != kNoPort) ListenForBrowsers(tls);
 
-    OpenDataDir(onDataDirOwned);
-    logins_->Add({"resume"}, nullptr, false);
+    detail::PostgresStore* postgres = OpenDataDir(onDataDirOwned);
+    isInCluster ? logins_->Add({"resume", "ticket"}, nullptr, false) : logins_->Add({"resume"}, nullptr, false);
     if (config_.guests) logins_->Add({"guest"}, detail::MakeGuestAuthenticator(), false);
     if (config_.passwords)
         logins_->Add({"password", "register"}, detail::MakePasswordAuthenticator(env_.clock, *saves_), true);
@@ -98,29 +104,60 @@ void Server::Start(const std::function<void()>& onDataDirOwned) {
     if (config_.workers > 0 && config_.admin.port != kNoPort) admin_ = std::make_unique<detail::Admin>(*this);
 
     lobby_ = std::make_shared<detail::Lobby>(*this, replays_.get());
+    if (isInCluster) {
+        const detail::Cluster::Setup setup{config_.cluster.redisUrl, config_.cluster.lease, PublicEndpoint()};
+        cluster_ = std::make_unique<detail::Cluster>(setup, *storeThread_, *saves_, *postgres, *lobby_);
+    }
     RunInLobby(
         [this](const std::function<void()>& done) {
-            lobby_->Begin();
+            lobby_->Begin(cluster_.get());
             done();
         },
         Duration::max());
+    if (cluster_) cluster_->Start();
     if (admin_) admin_->Start();
     if (config_.workers > 0) network_->Start();
     isRunning_ = true;
     if (webService_ && hasPage_) {
         // Not every browser opens a wildcard address.
         const NetAddress& at = webService_->Address();
-        const bool isWildcard = at.Host() == "0.0.0.0" || at.Host() == "::";
         env_.log.Info("play at {}://{}/", tls ? "https" : "http",
-                      isWildcard ? fmt::format("localhost:{}", at.Port()) : at.ToString());
+                      IsWildcard(at) ? fmt::format("localhost:{}", at.Port()) : at.ToString());
     }
     if (webService_ && !hasPage_)
         env_.log.Info("WebSocket at {}; {}", webService_->Address().ToString(), detail::WebSite::kHowToGetThePage);
 }
 
+void Server::CheckClusterSettings(const NetAddress& address) const {
+    const ClusterSettings& cluster = config_.cluster;
+    if (config_.databaseUrl.empty() || ownStore_)
+        throw Error("a cluster needs PostgreSQL as its store: give the setting database with redis");
+    if (config_.workers == 0) throw Error("a server of a cluster needs workers");
+    if (IsWildcard(address) && cluster.publicHost.empty())
+        throw Error(fmt::format("clients cannot be sent to {}; set public_host", address.Host()));
+    if (!cluster.publicUrl.empty() && !cluster.publicUrl.starts_with("ws://") &&
+        !cluster.publicUrl.starts_with("wss://"))
+        throw Error("public_url must begin with ws:// or wss://");
+}
+
+Endpoint Server::PublicEndpoint() const {
+    const ClusterSettings& given = config_.cluster;
+    Endpoint endpoint{given.publicHost.empty() ? config_.host : given.publicHost,
+                      static_cast<std::uint16_t>(given.publicPort == 0 ? Address().Port() : given.publicPort),
+                      given.publicUrl};
+    if (endpoint.url.empty() && webService_) {
+        const bool needsBrackets = endpoint.host.find(':') != std::string::npos && !endpoint.host.starts_with('[');
+        endpoint.url = fmt::format("{}://{}:{}/", config_.tls.keyFile.empty() ? "ws" : "wss",
+                                   needsBrackets ? fmt::format("[{}]", endpoint.host) : endpoint.host,
+                                   webService_->Address().Port());
+    }
+    return endpoint;
+}
+
 void Server::ListenForBrowsers(const FilterFactory& tls) {
-    const detail::WebSite site(GivenOrShared(config_.web.folder, "web"), config_.web.allowedOrigins,
-                               Address().IsLoopback());
+    const detail::WebSite site(
+        GivenOrShared(config_.web.folder, "web"), config_.web.allowedOrigins, Address().IsLoopback(),
+        [this](std::string_view origin) { return cluster_ && cluster_->GetBulletin().IsOriginOfAServer(origin); });
     const FilterFactory filter =
         Within(MakeWebSocketServer([site](const HttpRequest& request) { return site.Answer(request); }), tls);
     // The end of a file is still on its way while its connection closes.
@@ -134,20 +171,29 @@ void Server::ListenForBrowsers(const FilterFactory& tls) {
     hasPage_ = site.HasPage();
 }
 
-void Server::OpenDataDir(const std::function<void()>& onOwned) {
+detail::PostgresStore* Server::OpenDataDir(const std::function<void()>& onOwned) {
     const std::filesystem::path folder = PathFromUtf8(config_.dataDir);
     CreateFolder(folder);
     dataDirLock_ = TryLockFile(folder / "lock");
     if (!dataDirLock_)
         throw Error(fmt::format("another server is using the data directory {}; give this one its own --data-dir",
                                 config_.dataDir));
-    std::unique_ptr<Store> store = ownStore_ ? std::move(ownStore_) : OpenSqliteStore(folder / kStoreFileName);
+    std::unique_ptr<Store> store = std::move(ownStore_);
+    detail::PostgresStore* postgres = nullptr;
+    if (!store && !config_.databaseUrl.empty()) {
+        using Use = detail::PostgresStore::Use;
+        store = std::make_unique<detail::PostgresStore>(config_.databaseUrl,
+                                                        config_.cluster.redisUrl.empty() ? Use::Alone : Use::InCluster);
+        postgres = static_cast<detail::PostgresStore*>(store.get());
+    }
+    if (!store) store = OpenSqliteStore(folder / kStoreFileName);
     if (onOwned) onOwned();
     if (config_.workers > 0)
         storeThread_ = std::make_unique<JobSystem>(env_, JobOptions{.workers = 1, .name = "store"});
     saves_ = std::make_shared<SaveQueue>(storeThread_ ? *storeThread_ : jobs_, std::move(store));
     chatLog_ = std::make_unique<ChatLog>(env_, folder / "chat");
     if (config_.record) replays_ = std::make_unique<detail::ReplayFiles>(env_, folder / "replays");
+    return postgres;
 }
 
 // Returns once the job has called `done`, or is false after the patience. It throws what the job threw.
@@ -178,7 +224,7 @@ bool Server::Stop() {
     if (service_) service_->StopAccepting();
     if (webService_) webService_->StopAccepting();
     if (isRunning_) {
-        isSaved = RunInLobby([this](const std::function<void()>& done) { lobby_->Suspend(done); }, kSuspendPatience);
+        isSaved = RunInLobby([this](const std::function<void()>& done) { lobby_->Stop(done); }, kSuspendPatience);
         if (!isSaved) env_.log.Error("a room has not answered, and keeps only its last save");
     }
     for (const std::shared_ptr<GameSession>& session : sessions_.All())
@@ -189,6 +235,7 @@ bool Server::Stop() {
     jobs_.Stop();
     if (storeThread_) storeThread_->Stop();
     if (saves_ && !CommitWhatIsLeft()) isSaved = false;
+    if (cluster_) cluster_->Leave();
     if (replays_) replays_->Close();
     if (chatLog_) chatLog_->Close();
     return isSaved;
@@ -231,11 +278,11 @@ SaveQueue& Server::Saves() const {
 }
 
 void Server::MovePlayer(PlayerId player, RoomRequest to) const {
-    GetLobby().DoEssential(&detail::Lobby::Move, player, std::move(to));
+    GetLobby().DoEssential(&detail::Lobby::MoveAnywhere, player, std::move(to));
 }
 
 void Server::KickPlayer(PlayerId player, std::string reason) const {
-    GetLobby().DoEssential(&detail::Lobby::Kick, player, Reason::Kicked, std::move(reason));
+    GetLobby().DoEssential(&detail::Lobby::KickAnywhere, player, Reason::Kicked, std::move(reason));
 }
 
 void Server::SavePlayer(PlayerId player, std::function<void()> onDurable) const {

@@ -24,8 +24,10 @@ class Store;
 
 namespace detail {
 class Admin;
+class Cluster;
 class Lobby;
 class Logins;
+class PostgresStore;
 class ReplayFiles;
 class Traffic;
 }  // namespace detail
@@ -83,9 +85,11 @@ public:
     SaveQueue& Saves() const;
 
     // Once started, from any thread. They take effect a moment later, and do nothing for a player who has gone.
+    // All but SavePlayer also reach the other servers of a cluster.
     void MovePlayer(PlayerId player, RoomRequest to) const;
     void KickPlayer(PlayerId player, std::string reason) const;
-    // The callback runs on the store's thread, once the player's character as it is now is durable.
+    // The callback runs on the store's thread, once the player's character as it is now is durable. In a cluster
+    // it never runs unless the player is on this server.
     void SavePlayer(PlayerId player, std::function<void()> onDurable) const;
     // A notice to every player who opened with a hello.
     void Announce(std::string text) const;
@@ -93,7 +97,7 @@ public:
     // type an emptyTimeout. A refusal is logged.
     void CreateRoom(RoomRequest room) const;
 
-    // For the engine's own handlers.
+    // For the engine's own use.
     detail::Lobby& GetLobby() const;
     detail::Logins& GetLogins() const { return *logins_; }
     detail::Traffic& GetTraffic() const { return *traffic_; }
@@ -107,9 +111,12 @@ public:
 private:
     friend class GameSession;
 
-    void AddHandler(PacketRouter::Handler handler);
+    void AddHandler(detail::PacketRouter::Handler handler);
     void ListenForBrowsers(const FilterFactory& tls);
-    void OpenDataDir(const std::function<void()>& onOwned);
+    void CheckClusterSettings(const NetAddress& address) const;
+    // Returns the store if it is PostgreSQL.
+    detail::PostgresStore* OpenDataDir(const std::function<void()>& onOwned);
+    Endpoint PublicEndpoint() const;
     bool RunInLobby(std::function<void(const std::function<void()>& done)> job, Duration patience);
     bool CommitWhatIsLeft();
     void RequireUnstarted(std::string_view call) const;
@@ -118,7 +125,7 @@ private:
     const Environment env_;
     const ServerConfig config_;
     Counter& unknownPackets_;
-    PacketRouter router_;
+    detail::PacketRouter router_;
     std::unique_ptr<detail::Traffic> traffic_;
     std::shared_ptr<void> dataDirLock_;
     std::unique_ptr<GameDefinition> game_;
@@ -135,6 +142,7 @@ private:
     std::unordered_map<std::type_index, std::function<std::unique_ptr<SessionPart>(GameSession&)>> partFactories_;
     GameSessionManager sessions_;
     std::shared_ptr<detail::Lobby> lobby_;
+    std::unique_ptr<detail::Cluster> cluster_;
     std::shared_ptr<ServerService> service_;
     std::shared_ptr<ServerService> webService_;
     bool hasPage_ = false;

@@ -48,6 +48,17 @@ struct WebSettings {
     std::string allowedOrigins;
 };
 
+struct ClusterSettings {
+    // With it, the servers that have the same database form a cluster.
+    std::string redisUrl;
+    // A server that has not been heard from for this long loses its players and rooms to the others.
+    Duration lease = std::chrono::seconds(5);
+    // Where other servers send clients. If empty or 0, where this one listens.
+    std::string publicHost;
+    std::size_t publicPort = 0;
+    std::string publicUrl;
+};
+
 inline constexpr std::string_view kStoreFileName = "store.sqlite3";
 
 // One for each processor, and at least the two that keep a slow room from delaying the others.
@@ -69,6 +80,9 @@ struct ServerConfig {
     TlsSettings tls;
     AdminSettings admin;
     WebSettings web;
+    // Of PostgreSQL. If empty, SQLite in the data directory.
+    std::string databaseUrl;
+    ClusterSettings cluster;
     bool guests = true;
     bool passwords = true;
     std::string tokenSecretFile;

@@ -47,6 +47,11 @@ Setting OptionalText(std::string_view key, std::string& field, std::string_view 
     return Text(key, field, help, true);
 }
 
+Setting Secret(Setting setting) {
+    setting.isSecret = true;
+    return setting;
+}
+
 Setting Switch(std::string_view key, bool& field, std::string_view help) {
     const auto set = [&field](std::string_view text) {
         if (text == "true" || text == "false") field = text == "true";
@@ -82,16 +87,16 @@ Setting SidePort(std::string_view key, std::size_t& field, std::string_view help
     return {key, help, Setting::Kind::NumberOrWord, "a port from 0 to 65535, auto or off", get, set};
 }
 
-Setting Seconds(std::string_view key, Duration& field, double highest, std::string_view help) {
-    const auto set = [&field, highest](std::string_view text) {
-        const std::optional<double> value = ParseBetween(text, 0.0, highest);
+Setting Seconds(std::string_view key, Duration& field, double highest, std::string_view help, double lowest = 0) {
+    const auto set = [&field, lowest, highest](std::string_view text) {
+        const std::optional<double> value = ParseBetween(text, lowest, highest);
         if (value) field = FromSeconds(*value);
         return value.has_value();
     };
     return {key,
             help,
             Setting::Kind::Number,
-            fmt::format("a number of seconds from 0 to {}", highest),
+            fmt::format("a number of seconds from {} to {}", lowest, highest),
             [&field] { return fmt::format("{}", ToSeconds(field)); },
             set};
 }
@@ -160,6 +165,18 @@ std::vector<Setting> SettingsOf(ServerConfig& config) {
         SidePort("admin_port", config.admin.port, "Admin HTTP port, off, or auto for the game port plus 2000"),
         OptionalText("admin_token_file", config.admin.tokenFile,
                      "Token for admin requests; if empty, admin.token in the data directory"),
+
+        Secret(OptionalText("database", config.databaseUrl,
+                            "postgresql:// URL of the store; if empty, SQLite in the data directory")),
+        Secret(OptionalText("redis", config.cluster.redisUrl,
+                            "redis:// URL; with the database, makes this one server of a cluster")),
+        Seconds("lease_s", config.cluster.lease, 3600, "Silence after which the cluster takes over a server's rooms",
+                0.5),
+        OptionalText("public_host", config.cluster.publicHost,
+                     "Name or address to which the cluster sends clients; if empty, host"),
+        Count("public_port", config.cluster.publicPort, 0, 65'535, "Port to which it sends them; 0: the game port"),
+        OptionalText("public_url", config.cluster.publicUrl,
+                     "ws:// or wss:// URL to which it sends browsers; if empty, the HTTP port at public_host"),
 
         Count("tick_rate", config.ticksPerSecond, 1, 1000, "Ticks a second in each room"),
         Count("max_rooms", config.maxRooms, 1, kMillion, "Rooms that may be open at once"),

@@ -21,6 +21,8 @@ struct Setting {
     std::function<std::string()> get;
     // False, and no change, for a value that is not as expected.
     std::function<bool(std::string_view)> set;
+    // It may hold a password, so no error repeats it.
+    bool isSecret = false;
 
     std::string Flag() const;
 };

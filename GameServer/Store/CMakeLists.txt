@@ -1,1 +1,10 @@
-tickroom_add_library(Store SOURCES SaveQueue.cpp Sqlite.cpp SqliteStore.cpp Store.cpp PUBLIC tickroom::Job PRIVATE SQLite::SQLite3)
+tickroom_add_library(Store
+    SOURCES PostgresCopy.cpp PostgresOwners.cpp PostgresStore.cpp SaveQueue.cpp Sqlite.cpp SqliteStore.cpp Store.cpp
+    PUBLIC tickroom::Job
+    PRIVATE SQLite::SQLite3)
+if(TICKROOM_CLUSTER)
+    target_sources(TickroomStore PRIVATE Postgres.cpp)
+    target_link_libraries(TickroomStore PRIVATE PostgreSQL::PostgreSQL)
+else()
+    target_sources(TickroomStore PRIVATE WithoutPostgres.cpp)
+endif()

@@ -17,6 +17,9 @@ SaveQueue::SaveQueue(JobSystem& jobs, std::unique_ptr<Store> store)
     : JobQueue(jobs, "saves"), env_(jobs.Env()), store_(std::move(store)) {}
 
 void SaveQueue::Write(WriteBatch batch, std::function<void()> onDurable) {
+    for (const auto& [place, value] : batch.rows) {
+        if (place.second.size() > kMaxKeyBytes) throw Error(fmt::format("a key has at most {} bytes", kMaxKeyBytes));
+    }
     const std::lock_guard lock(mutex_);
     waiting_.batch.Append(std::move(batch));
     if (onDurable && waiting_.callbacks.size() >= kMaxWaitingCallbacks) {
@@ -69,6 +72,14 @@ bool SaveQueue::CommitNow() {
     // Each as a job of its own, so that one which throws does not take the others along.
     for (std::function<void()>& callback : taken.callbacks) DoEssential(std::move(callback));
     return true;
+}
+
+void SaveQueue::Discard() {
+    Waiting dropped;
+    const std::lock_guard storeLock(storeMutex_);
+    const std::lock_guard lock(mutex_);
+    std::swap(dropped, waiting_);
+    env_.counters["saves.discarded"].Add(dropped.batch.rows.size());
 }
 
 std::optional<std::string> SaveQueue::ReadNow(Shelf shelf, const std::string& key) {

@@ -9,6 +9,10 @@
 
 namespace tickroom {
 
+namespace detail {
+class Custody;
+}
+
 // Writes to a Store without making anyone wait. Batches become durable in the order of asking, and all that have
 // gathered during one commit go into the next. One that fails is logged and tried again, and is not acknowledged until
 // it has succeeded. What waits is bounded by the number of keys, since a later row replaces an earlier one.
@@ -27,6 +31,7 @@ public:
 
     SaveQueue(JobSystem& jobs, std::unique_ptr<Store> store);
 
+    // Throws Error, and writes nothing, if a key has more than kMaxKeyBytes.
     void Write(WriteBatch batch, std::function<void()> onDurable = {});
     // It sees every earlier Write, durable or not.
     void Read(Shelf shelf, std::string key, std::function<void(Reading)> done);
@@ -46,6 +51,8 @@ public:
     bool CommitNow();
 
 private:
+    friend class detail::Custody;
+
     struct Waiting {
         WriteBatch batch;
         std::vector<std::function<void()>> callbacks;
@@ -53,6 +60,8 @@ private:
     };
 
     void CommitUntilDone();
+    // Forgets what waits, and its callbacks.
+    void Discard();
 
     const Environment env_;
     std::atomic<bool> isFailing_ = false;

@@ -33,10 +33,6 @@ std::size_t KnownVersionOf(Sqlite& database, const std::filesystem::path& file) 
                             PathToUtf8(file), version, std::size(kMigrations)));
 }
 
-std::string_view TableOf(Shelf shelf) {
-    return kShelfNames[static_cast<std::size_t>(shelf)];
-}
-
 class SqliteStore final : public Store {
 public:
     explicit SqliteStore(const std::filesystem::path& file) : database_(file, Sqlite::Access::Write, kBusyTimeoutMs) {
@@ -70,13 +66,13 @@ public:
 
     std::optional<std::string> Get(Shelf shelf, const std::string& key) override {
         Sqlite::Rows rows =
-            database_.Run(fmt::format("SELECT value FROM {} WHERE key = ?", TableOf(shelf)), {std::string_view(key)});
+            database_.Run(fmt::format("SELECT value FROM {} WHERE key = ?", NameOf(shelf)), {std::string_view(key)});
         return rows.empty() ? std::nullopt : std::optional(std::move(rows[0][0]));
     }
 
     std::vector<std::string> Keys(Shelf shelf) override {
         std::vector<std::string> keys;
-        for (auto& row : database_.Run(fmt::format("SELECT key FROM {} ORDER BY key", TableOf(shelf))))
+        for (auto& row : database_.Run(fmt::format("SELECT key FROM {} ORDER BY key", NameOf(shelf))))
             keys.push_back(std::move(row[0]));
         return keys;
     }
@@ -87,10 +83,10 @@ public:
                 const std::string_view key = place.second;
                 if (value) {
                     database_.Run(
-                        fmt::format("INSERT OR REPLACE INTO {} (key, value) VALUES (?, ?)", TableOf(place.first)),
+                        fmt::format("INSERT OR REPLACE INTO {} (key, value) VALUES (?, ?)", NameOf(place.first)),
                         {key, AsBytes(*value)});
                 } else {
-                    database_.Run(fmt::format("DELETE FROM {} WHERE key = ?", TableOf(place.first)), {key});
+                    database_.Run(fmt::format("DELETE FROM {} WHERE key = ?", NameOf(place.first)), {key});
                 }
             }
         });

@@ -19,6 +19,12 @@ enum class Shelf {
 };
 inline constexpr std::array<std::string_view, 5> kShelfNames{"characters", "checkpoints", "sessions", "bans",
                                                              "game_data"};
+inline std::string_view NameOf(Shelf shelf) {
+    return kShelfNames[static_cast<std::size_t>(shelf)];
+}
+
+// PostgreSQL cannot index one that is much longer.
+inline constexpr std::size_t kMaxKeyBytes = 2000;
 
 // Writes that take effect together or not at all.
 struct WriteBatch {

@@ -247,7 +247,7 @@ void Connection::OnSendCompleted(std::size_t sentBytes, std::error_code error) {
 
 void Connection::Prefetch() const {
     detail::Prefetch(this);
-    session_.OnPrefetch();
+    if (!closeRequested_) session_.OnPrefetch();
 }
 
 void Connection::OnReceived(ConstBytes bytes) {

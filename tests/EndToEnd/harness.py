@@ -69,7 +69,8 @@ class Server:
         self.port = int(wait_for(find_port, "the server to listen")[1])
 
     def http_port(self):
-        return int(re.search(r"(?:play at https?://|WebSocket at )127\.0\.0\.1:(\d+)", self.log())[1])
+        pattern = r"(?:play at https?://|WebSocket at )127\.0\.0\.1:(\d+)\D"
+        return int(wait_for(lambda: re.search(pattern, self.log()), "the log to name the HTTP port")[1])
 
     def admin_port(self):
         return int(re.search(r"admin at http://127\.0\.0\.1:(\d+)/", self.log())[1])

@@ -87,11 +87,39 @@ void ListPlayers(const Call& call) {
     call.respond(Answer(players));
 }
 
+void ListServers(const Call& call) {
+    Json servers = Json::array();
+    const auto add = [&](const Enrolment& server, std::string_view state, std::uint64_t load, std::size_t rooms) {
+        servers.push_back({{"epoch", server.epoch},
+                           {"host", server.endpoint.host},
+                           {"port", server.endpoint.port},
+                           {"state", state},
+                           {"load", load},
+                           {"rooms", rooms}});
+    };
+    if (const Cluster* cluster = call.lobby.GetCluster()) {
+        add({cluster->OwnEpoch(), cluster->OwnEndpoint()},
+            !cluster->IsWhole()       ? "cut off"
+            : call.lobby.IsDraining() ? "draining"
+                                      : "serving",
+            call.lobby.Load(), call.lobby.Rooms().size());
+    }
+    for (const auto& [epoch, peer] : call.lobby.GetDirectory().Peers()) {
+        add(peer.server,
+            !peer.isResponsive         ? "silent"
+            : peer.advert.takesPlayers ? "serving"
+                                       : "draining",
+            peer.advert.load, peer.advert.rooms.size());
+    }
+    call.respond(Answer(servers));
+}
+
 PlayerId PlayerOf(const Call& call) {
     const Json& player = call.body.at("player");
     if (player.is_number_unsigned()) return player;
     const LobbyPlayer* named = call.lobby.FindByName(player);
     if (named) return named->info.id;
+    if (call.lobby.GetCluster() && !call.lobby.GetCluster()->GetCustody().IsUp()) throw Error("the database is down");
     // It keeps the lobby waiting for the store, which an operator's rare request may.
     const std::optional<Account> account = call.server.Saves().WithStore(
         [&](Store& store) { return store.FindAccount(PasswordLoginOf(player.get<std::string>())); });
@@ -101,13 +129,10 @@ PlayerId PlayerOf(const Call& call) {
 
 void Kick(const Call& call) {
     const PlayerId id = PlayerOf(call);
-    if (!call.lobby.Players().contains(id)) throw Refusal(Reason::NotFound, "that player is not here");
-    call.lobby.Kick(id, Reason::Kicked, call.body.value("reason", "an operator has removed you"));
+    if (!call.lobby.Players().contains(id) && !call.lobby.GetCluster())
+        throw Refusal(Reason::NotFound, "that player is not here");
+    call.lobby.KickAnywhere(id, Reason::Kicked, call.body.value("reason", "an operator has removed you"));
     call.respond(Answer({{"kicked", id}}));
-}
-
-std::string AddressKeyOf(const LobbyPlayer& player) {
-    return BanRecord::KeyOfAddress(player.address);
 }
 
 // A guest has a new id each time, so they are banned by their address.
@@ -122,7 +147,7 @@ std::string BanKeyOf(const Call& call) {
     const auto guest = call.lobby.Players().find(id);
     if (guest == call.lobby.Players().end() || guest->second.address.empty())
         throw Refusal(Reason::NotFound, "that guest is not connected; ban their address");
-    return AddressKeyOf(guest->second);
+    return BanRecord::KeyOfAddress(guest->second.address);
 }
 
 void WriteBan(const Call& call, const std::string& key, std::optional<std::string> value) {
@@ -142,17 +167,15 @@ void Ban(const Call& call) {
                         call.server.Env().clock.WallNow() + std::chrono::duration_cast<WallTime::duration>(
                                                                 FromSeconds(std::min(seconds, kLongestBanSeconds)))};
     WriteBan(call, key, ban.ToBytes());
-    std::vector<PlayerId> banned;
-    for (const auto& [id, player] : call.lobby.Players()) {
-        if (key == BanRecord::KeyOfPlayer(id) || key == AddressKeyOf(player)) banned.push_back(id);
-    }
-    for (const PlayerId id : banned) call.lobby.Kick(id, Reason::Banned, ban.reason);
+    call.lobby.KickBanned(key, ban.reason);
+    call.lobby.TellOtherServers({.kind = Mail::Kind::Ban, .text = ban.reason, .banKey = key});
 }
 
 void Announce(const Call& call) {
     const std::string text = call.body.at("text");
     for (const std::shared_ptr<GameSession>& session : call.server.Sessions().All())
         session->Notify(FitUtf8(text, 4096));
+    call.lobby.TellOtherServers({.kind = Mail::Kind::Announce, .text = FitUtf8(text, 4096)});
     call.respond(Answer({{"announced", text}}));
 }
 
@@ -162,9 +185,9 @@ void Drain(const Call& call) {
 }
 
 void ShowReadiness(const Call& call) {
-    const char* obstacle = call.lobby.IsDraining()           ? "draining"
-                           : call.server.Saves().IsFailing() ? "cannot save"
-                                                             : nullptr;
+    const Cluster* cluster = call.lobby.GetCluster();
+    const bool canSave = !call.server.Saves().IsFailing() && (!cluster || cluster->GetCustody().IsUp());
+    const char* obstacle = call.lobby.IsDraining() ? "draining" : !canSave ? "cannot save" : nullptr;
     call.respond(obstacle ? HttpResponse{503, fmt::format("{}\n", obstacle)} : HttpResponse{200, "ready\n"});
 }
 
@@ -190,6 +213,7 @@ constexpr Route kRoutes[] = {
     {"GET", "/rooms", ListRooms},
     {"GET", "/rooms/", ShowRoom},
     {"GET", "/players", ListPlayers},
+    {"GET", "/servers", ListServers},
     {"POST", "/kick", Kick, {"player", "reason"}},
     {"POST", "/ban", Ban, {"player", "address", "reason", "seconds"}},
     {"POST", "/unban", [](const Call& call) { WriteBan(call, BanKeyOf(call), std::nullopt); }, {"player", "address"}},
@@ -208,6 +232,8 @@ void Handle(const Route& route, const Call& call) {
         call.respond(AdminError(refusal.reason == Reason::NotFound ? 404 : 400, refusal.what()));
     } catch (const Json::exception& error) {
         call.respond(AdminError(400, error.what()));
+    } catch (const Error& error) {
+        call.respond(AdminError(503, error.what()));
     }
 }
 

@@ -21,8 +21,14 @@ Lobby::Lobby(Server& server, ReplayFiles* replays)
       serverChatBudget_(static_cast<double>(server.Config().chat.serverLinesPerSecond),
                         static_cast<double>(server.Config().chat.burst), env_.clock.Now()) {}
 
-void Lobby::Begin() {
-    Restore();
+void Lobby::Begin(Cluster* cluster) {
+    cluster_ = cluster;
+    if (cluster_) {
+        Beat();
+        DoTimer(Every{cluster_->GetBulletin().BeatPeriod()}, &Lobby::Beat);
+    } else {
+        Restore();
+    }
     DoTimer(Every{std::chrono::seconds(1)}, [this] {
         if (!isSuspending_) matchmaker_.Sweep();
     });
@@ -30,14 +36,52 @@ void Lobby::Begin() {
 
 void Lobby::ListRooms(const Link& link, std::uint32_t request, const std::string& type, const Options& filter) {
     try {
-        if (Find(link)) link->Send(packets::RoomList(request, matchmaker_.List(type, filter)));
+        if (!Find(link)) return;
+        std::vector<RoomInfo> rooms = matchmaker_.List(type, filter);
+        for (const auto& [epoch, peer] : directory_.Peers()) {
+            if (!peer.isResponsive || !cluster_->IsWhole()) continue;
+            for (const auto& [room, invited] : peer.advert.rooms) {
+                if (rooms.size() == Matchmaker::kMaxListed) break;
+                const RoomType* known = server_.Game().FindRoomType(room.type);
+                const bool isPublic = !room.isPrivate && known && known->clientsMayJoin;
+                if (isPublic && Directory::Matches(room, type, filter) && !matchmaker_.Find(room.id))
+                    rooms.push_back(room);
+            }
+        }
+        link->Send(packets::RoomList(request, rooms));
     } catch (const Refusal& refusal) {
         link->Send(packets::Refused(request, refusal.reason, refusal.what()));
     }
 }
 
+// In a cluster the oldest server decides, so that servers which start together do not each open one.
 void Lobby::Create(const RoomRequest& wanted) {
+    const auto& peers = directory_.Peers();
+    std::vector<Epoch> reliedOn;
+    for (const auto& [epoch, peer] : peers) reliedOn.push_back(epoch);
+    // One of them may be dead already, such as this server before a crash. By then its rooms are back, if they can be.
+    if (!reliedOn.empty()) {
+        DoTimer(2 * server_.Config().cluster.lease, [this, wanted, reliedOn] {
+            if (!std::ranges::all_of(reliedOn, [&](Epoch epoch) { return directory_.Find(epoch); })) Create(wanted);
+        });
+    }
+    const auto oldest = std::ranges::find_if(
+        peers, [](const auto& it) { return it.second.isResponsive && it.second.advert.takesPlayers; });
+    if (oldest != peers.end() && oldest->first < cluster_->OwnEpoch() && cluster_->IsWhole()) {
+        cluster_->GetBulletin().DoAsync(&Bulletin::Send, oldest->first,
+                                        Mail{.kind = Mail::Kind::Create, .wanted = wanted});
+    } else {
+        CreateHere(wanted);
+    }
+}
+
+void Lobby::CreateHere(const RoomRequest& wanted) {
     if (isSuspending_) return;
+    for (const auto& [epoch, peer] : directory_.Peers()) {
+        for (const auto& [room, invited] : peer.advert.rooms) {
+            if (room.isPrivate == wanted.isPrivate && Directory::Matches(room, wanted.type, wanted.options)) return;
+        }
+    }
     const auto& all = matchmaker_.All();
     const auto open = std::ranges::find_if(all, [&](const std::unique_ptr<Listing>& it) {
         return it->type.name == wanted.type && it->isPrivate == wanted.isPrivate &&

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "GameServer/Host/Cluster/Cluster.h"
 #include "GameServer/Host/Detail/LobbyPlayer.h"
 #include "GameServer/Room/Detail/Checkpoint.h"
 #include "GameServer/Room/Detail/RoomHost.h"
@@ -19,20 +20,22 @@ class ReplayFiles;
 // Decides who is in which room. Everything but play goes through this one queue, so joins, leaves, moves and closes
 // have one order and need no lock. The public functions are its jobs; one from a connection that is no longer its
 // player's does nothing.
-class Lobby final : public JobQueue, private RoomHost, private Matchmaker::Owner {
+class Lobby final : public JobQueue, public ClusterEvents, private RoomHost, private Matchmaker::Owner {
 public:
     using Link = std::shared_ptr<SessionLink>;
 
     // Throws Error if the game's schema is too large to send.
     Lobby(Server& server, ReplayFiles* replays);
 
-    // Restores the players and rooms of the last process. Throws Error if the store cannot be read.
-    void Begin();
-    // Lets the moves that have begun end, saves every room, and calls `done`. Then it changes nothing more.
-    void Suspend(std::function<void()> done);
+    // Restores the players and rooms of the last process; in a cluster they are shared out instead. Throws Error if the
+    // store cannot be read.
+    void Begin(Cluster* cluster);
+    // Saves every room, hands all to the other servers if there are any, and calls `done`. Then it changes nothing
+    // more.
+    void Stop(const std::function<void()>& done);
 
-    void Connect(const Link& link, PlayerId id, const std::string& name);
-    void Resume(const Link& link, PlayerId id, const std::string& tokenHash);
+    // Welcomes them, or sends them to the server that has them.
+    void Admit(const Link& link, const Caller& caller);
     void Disconnect(const Link& link, bool mayResume);
     void ListRooms(const Link& link, std::uint32_t request, const std::string& type, const Options& filter);
     void Join(const Link& link, std::uint32_t request, const RoomRequest& wanted);
@@ -42,9 +45,15 @@ public:
     void Create(const RoomRequest& wanted);
     void Move(PlayerId id, const RoomRequest& wanted);
     void Kick(PlayerId id, Reason reason, const std::string& text);
+    // By the key of a BanRecord.
+    void KickBanned(const std::string& key, const std::string& text);
     void SavePlayer(PlayerId id, std::function<void()> onDurable);
     void Announce(const std::string& text);
-    void SetDraining(bool isDraining) { isDraining_ = isDraining; }
+    void SetDraining(bool isDraining);
+    // These two also reach the players of other servers.
+    void MoveAnywhere(PlayerId id, const RoomRequest& wanted);
+    void KickAnywhere(PlayerId id, Reason reason, const std::string& text);
+    void TellOtherServers(Mail mail);
 
     // For its own jobs to read.
     const std::unordered_map<PlayerId, LobbyPlayer>& Players() const { return players_; }
@@ -52,8 +61,24 @@ public:
     const Listing* FindRoom(std::string_view id) { return matchmaker_.Find(id); }
     LobbyPlayer* FindByName(const std::string& name);
     bool IsDraining() const { return isDraining_ || isSuspending_; }
+    // Null for a server that is alone.
+    Cluster* GetCluster() const { return cluster_; }
+    const Directory& GetDirectory() const { return directory_; }
+    std::uint64_t Load() const;
 
 private:
+    // For those whom the database is being asked about.
+    struct Search {
+        std::size_t open = 0;
+        // How often they have left this server meanwhile. An answer from before is out of date.
+        std::uint64_t departures = 0;
+    };
+
+    void OnPeers(std::vector<PeerNews> peers) override;
+    void OnMail(Mail mail) override;
+    void OnAssigned(std::vector<PostgresStore::Holding> holdings) override;
+    void OnSuperseded() override;
+    void OnRejoined() override;
     void Report(RoomReport report) override;
     void Save(RoomSave save) override;
     void OpenRoom(Listing& listing) override;
@@ -61,17 +86,42 @@ private:
 
     std::shared_ptr<PlayRoom> MakeRoom(const Listing& listing, RoomStart start);
     void Restore();
+    void TakeOver(std::vector<PostgresStore::Holding> holdings);
     void RestoreRoom(Checkpoint checkpoint);
     void SetAside(const std::string& id, const std::string& bytes, const std::string& why);
+    // Lets the moves that have begun end, saves every room, and calls `done`.
+    void Suspend(std::function<void()> done);
     void SuspendRoomsOnceSettled();
 
+    void Beat();
+    void Advertise();
+    void Read(const Mail& mail);
+    void Vacate();
+    void ForgetAll();
+    void CreateHere(const RoomRequest& wanted);
+
+    void Locate(const Link& link, const Caller& caller);
+    void OnLocated(const Link& link, const Caller& caller, std::uint64_t departures, Custody::Whereabouts found);
+    void Redirect(const Link& link, const Caller& caller, const Enrolment& to);
+    std::vector<Endpoint> SomeServers() const;
+
+    void GrantInCluster(LobbyPlayer& player);
+    void Ask(LobbyPlayer& player, Directory::Stop stop);
+    void Answer(const Mail& question);
+    void OnAnswer(const Mail& answer);
+    void Depart(LobbyPlayer& player);
+
+    void Connect(const Link& link, const Caller& caller);
+    void Resume(const Link& link, const Caller& caller);
     void OnLoaded(PlayerInfo info, const std::optional<std::string>& failure);
     LobbyPlayer& Add(PlayerInfo info);
-    void Welcome(LobbyPlayer& player, const Link& link);
-    void AwaitResume(LobbyPlayer& player);
+    void Welcome(LobbyPlayer& player, const Link& link, const Caller& caller = {});
+    void WriteSession(const LobbyPlayer& player);
+    void AwaitResume(LobbyPlayer& player, Duration atLeast = {});
     void StopAwaiting(LobbyPlayer& player);
     void Dismiss(LobbyPlayer& player);
     void Remove(LobbyPlayer& player);
+    void Forget(LobbyPlayer& player);
 
     void Hear(RoomReport report);
     void Act(RoomReport& report);
@@ -84,10 +134,12 @@ private:
     void SendOut(LobbyPlayer& player, std::string text);
     void Advance(LobbyPlayer& player);
     void Grant(LobbyPlayer& player);
+    void Refuse(LobbyPlayer& player, std::uint32_t request, Reason reason, std::string_view text);
     void Enter(LobbyPlayer& player, Listing& listing, std::uint32_t request);
     void Release(LobbyPlayer& player, Listing*& seat);
 
     void Deliver(LobbyPlayer& speaker, const ChatLine& line);
+    void HearFromAfar(const Mail& mail);
     void Broadcast(const SendBuffer& frames);
     LobbyPlayer* Find(PlayerId id);
     LobbyPlayer* Find(const Link& link);
@@ -110,7 +162,14 @@ private:
     bool isDraining_ = false;
     bool isSuspending_ = false;
     bool roomsAreSuspending_ = false;
-    std::function<void()> onSuspended_;
+    bool isStopping_ = false;
+    std::vector<std::function<void()>> onSuspended_;
+
+    Cluster* cluster_ = nullptr;
+    Directory directory_;
+    std::string lastAdvert_;
+    std::unordered_map<PlayerId, Search> searches_;
+    std::uint64_t lastQuestion_ = 0;
 };
 
 void AddEnginePackets(Server& server);

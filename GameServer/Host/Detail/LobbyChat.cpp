@@ -4,8 +4,15 @@
 #include "GameServer/Host/Server.h"
 #include "GameServer/Room/Detail/PlayRoom.h"
 #include "Protocol/ServerPackets.h"
+#include "ServerCore/Base/Text.h"
 
 namespace tickroom::detail {
+namespace {
+
+// More than any name has, with its number.
+constexpr std::size_t kMaxNameBytes = 256;
+
+}  // namespace
 
 void Lobby::Chat(const Link& link, ChatLine line) {
     LobbyPlayer* speaker = Find(link);
@@ -38,14 +45,22 @@ void Lobby::Deliver(LobbyPlayer& speaker, const ChatLine& line) {
         place = speaker.room->room->Name();
     } else if (line.scope == ChatScope::Whisper) {
         const LobbyPlayer* hearer = FindByName(line.to);
+        if (!hearer && cluster_ && EscapeControls(line.to) == line.to && line.to.size() <= kMaxNameBytes) {
+            if (!cluster_->GetBulletin().DoAsync(&Bulletin::Whisper, Mail{.kind = Mail::Kind::Chat, .line = line}))
+                throw Refusal(Reason::Busy, "the server is too busy for your line");
+            return;
+        }
         if (!hearer || !hearer->link) throw Refusal(Reason::NotFound, "nobody of that name is here");
         const SendBuffer frame = packets::Chat(line);
         hearer->Tell(frame);
         if (hearer != &speaker) speaker.Tell(frame);
         place = fmt::format("to {}", line.to);
     } else if (line.scope == ChatScope::Server) {
+        if (cluster_ && !cluster_->GetBulletin().IsUp())
+            throw Refusal(Reason::Busy, "the other servers are out of reach");
         if (!serverChatBudget_.TryTake(now)) throw Refusal(Reason::Busy, "the server is too busy for your line");
         Broadcast(packets::Chat(line));
+        TellOtherServers({.kind = Mail::Kind::Chat, .line = line});
         place = "server";
     } else {
         throw Refusal(Reason::BadRequest, "a player cannot speak in that scope");
@@ -53,8 +68,30 @@ void Lobby::Deliver(LobbyPlayer& speaker, const ChatLine& line) {
     server_.Chat().Record(place, line.from, line.text);
 }
 
+// A whisper is logged, and its speaker hears it, once the other server has delivered it.
+void Lobby::HearFromAfar(const Mail& mail) {
+    const ChatLine& line = mail.line;
+    if (mail.kind == Mail::Kind::ChatAnswer) {
+        if (mail.text.empty()) server_.Chat().Record(fmt::format("to {}", line.to), line.from, line.text);
+        if (const LobbyPlayer* speaker = Find(line.fromId))
+            speaker->Tell(mail.text.empty() ? packets::Chat(line) : packets::Refused(0, mail.reason, mail.text));
+    } else if (line.scope == ChatScope::Whisper) {
+        const LobbyPlayer* hearer = FindByName(line.to);
+        const bool isHeard = hearer && hearer->link;
+        if (isHeard) hearer->Tell(packets::Chat(line));
+        cluster_->GetBulletin().DoAsync(&Bulletin::Send, mail.from,
+                                        Mail{.kind = Mail::Kind::ChatAnswer,
+                                             .reason = Reason::NotFound,
+                                             .text = isHeard ? "" : "nobody of that name is here",
+                                             .line = line});
+    } else {
+        Broadcast(packets::Chat(line));
+    }
+}
+
 void Lobby::Announce(const std::string& text) {
     Broadcast(packets::Notice(text));
+    TellOtherServers({.kind = Mail::Kind::Announce, .text = FitUtf8(text, 4096)});
 }
 
 void Lobby::Broadcast(const SendBuffer& frames) {

@@ -38,6 +38,8 @@ void Lobby::SendOut(LobbyPlayer& player, std::string text) {
         callOff(player.next->request);
         Release(player, player.next->room);
     }
+    if (player.next && player.next->farServer) callOff(player.next->request);
+    if (player.wish) player.wish->patience.Cancel();
     if (player.wish) callOff(std::exchange(player.wish, {})->request);
     player.next = {nullptr, 0, std::move(text)};
     Advance(player);
@@ -46,6 +48,13 @@ void Lobby::SendOut(LobbyPlayer& player, std::string text) {
 // Takes the next step, unless the player is waiting. It may end the player.
 void Lobby::Advance(LobbyPlayer& player) {
     if (player.awaitsRoom) return;
+    if (!player.room && player.next && player.next->farServer && !player.isGone) {
+        if (!isSuspending_) {
+            Depart(player);
+            return;
+        }
+        player.Tell(packets::Refused(player.next->request, Reason::Busy, "the server is shutting down"));
+    }
     if (!player.room && (player.isGone || !player.next || !player.next->room)) {
         Release(player, player.formerRoom);
         if (std::optional<LobbyPlayer::Errand> errand = std::exchange(player.next, {})) {
@@ -53,7 +62,8 @@ void Lobby::Advance(LobbyPlayer& player) {
             player.Tell(packets::Left(errand->text));
         }
     }
-    if (player.wish && !player.next && !player.isGone && !isSuspending_) Grant(player);
+    if (player.wish && !player.next && !player.isGone && !isSuspending_)
+        cluster_ ? GrantInCluster(player) : Grant(player);
     if (isSuspending_ && player.room && !player.room->type.checkpoints && !player.next)
         player.next = {nullptr, 0, "the server is shutting down"};
 
@@ -74,14 +84,23 @@ void Lobby::Grant(LobbyPlayer& player) {
     try {
         player.next = {&matchmaker_.Seat(player.info.id, wish.wanted, wish.isFromClient), wish.request};
     } catch (const Refusal& refusal) {
-        env_.counters["joins.refused"].Add();
-        player.Tell(packets::Refused(wish.request, refusal.reason, refusal.what()));
+        Refuse(player, wish.request, refusal.reason, refusal.what());
     }
+}
+
+// One who has left a room on another server for this one then wishes to go back.
+void Lobby::Refuse(LobbyPlayer& player, std::uint32_t request, Reason reason, std::string_view text) {
+    env_.counters["joins.refused"].Add();
+    player.Tell(packets::Refused(request, reason, text));
+    const std::string wayBack = std::exchange(player.wayBack, {});
+    if (!wayBack.empty() && !player.wish)
+        player.wish = std::make_unique<LobbyPlayer::Wish>(LobbyPlayer::Wish{0, RoomRequest::ById(wayBack)});
 }
 
 void Lobby::Enter(LobbyPlayer& player, Listing& listing, std::uint32_t request) {
     player.room = &listing;
     player.request = request;
+    if (cluster_) WriteSession(player);
     SetAwaitsRoom(player, true);
     listing.room->DoEssential(&PlayRoom::Join, PlayRoom::Entrant{player.info, player.link, request, listing.Info()});
 }
@@ -131,9 +150,11 @@ void Lobby::OnEntered(LobbyPlayer& player, const std::optional<std::string>& ref
     SetAwaitsRoom(player, false);
     if (!refusal) {
         Release(player, player.formerRoom);
+        player.wayBack.clear();
     } else {
-        player.Tell(packets::Refused(player.request, Reason::Denied, *refusal));
+        Refuse(player, player.request, Reason::Denied, *refusal);
         Release(player, player.room);
+        if (cluster_) WriteSession(player);
         if (!player.next && player.formerRoom) player.next = {std::exchange(player.formerRoom, nullptr)};
         // The way back was refused too.
         if (!player.next && player.request == 0) player.next = {nullptr, 0, *refusal};
@@ -145,6 +166,7 @@ void Lobby::OnLeft(LobbyPlayer& player, std::optional<std::string> state) {
     SetAwaitsRoom(player, false);
     if (state) player.info.state = std::move(*state);
     player.formerRoom = std::exchange(player.room, nullptr);
+    if (cluster_) WriteSession(player);
     Advance(player);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "GameServer/Host/Cluster/Directory.h"
 #include "GameServer/Host/Detail/SessionLink.h"
 #include "GameServer/Room/Detail/Matchmaker.h"
 
@@ -8,11 +9,14 @@ namespace tickroom::detail {
 // A player as the lobby has them. They are not their connection: they outlast it for the grace period, and until their
 // room has let them go.
 struct LobbyPlayer {
-    // Where they are to go once their room has let them; with no room, just out of it.
+    // Where they are to go once their room has let them; with no room here or elsewhere, just out of it.
     struct Errand {
         Listing* room = nullptr;
         std::uint32_t request = 0;
         std::string text;
+        // Another server holds a seat for them.
+        std::optional<Enrolment> farServer;
+        std::string farRoom;
     };
 
     // A request that came while they were between rooms.
@@ -20,6 +24,10 @@ struct LobbyPlayer {
         std::uint32_t request = 0;
         RoomRequest wanted;
         bool isFromClient = false;
+        // In a cluster: the servers yet to ask, the next last, and the question that one of them has yet to answer.
+        std::optional<std::vector<Directory::Stop>> stops;
+        std::uint64_t question = 0;
+        TimerHandle patience;
     };
 
     PlayerInfo info;
@@ -43,6 +51,11 @@ struct LobbyPlayer {
     std::uint32_t request = 0;  // That brought them to the room.
     bool awaitsRoom = false;    // For its answer to a join or a leave.
     bool isGone = false;
+
+    // For one who came from another server: the room to put them in once they are connected, and the room to go back
+    // to if that refuses.
+    std::string owedRoom;
+    std::string wayBack;
 
     void Tell(const SendBuffer& frames) const {
         if (link) link->Send(frames);

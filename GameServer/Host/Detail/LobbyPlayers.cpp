@@ -9,7 +9,21 @@
 
 namespace tickroom::detail {
 
-void Lobby::Connect(const Link& link, PlayerId id, const std::string& name) {
+void Lobby::Admit(const Link& link, const Caller& caller) {
+    const bool isLogin = caller.tokenHash.empty();
+    const bool isStranger = cluster_ && !isSuspending_ && !Find(caller.player);
+    if (isStranger && isLogin && isDraining_ && directory_.LeastLoaded()) {
+        Redirect(link, caller, directory_.LeastLoaded()->server);
+    } else if (isStranger && (!isLogin || (caller.player < kFirstGuestId && !isDraining_))) {
+        Locate(link, caller);
+    } else {
+        isLogin ? Connect(link, caller) : Resume(link, caller);
+    }
+}
+
+void Lobby::Connect(const Link& link, const Caller& caller) {
+    const PlayerId id = caller.player;
+    const std::string& name = caller.name;
     if (isSuspending_ || (isDraining_ && !Find(id))) {
         link->Close(Reason::Shutdown, "this server takes no new players");
     } else if (LobbyPlayer* present = Find(id)) {
@@ -44,15 +58,18 @@ LobbyPlayer& Lobby::Add(PlayerInfo info) {
     for (bool needsNumber = info.id >= kFirstGuestId && !isMarked; needsNumber || idsByName_.contains(info.name);
          needsNumber = false) {
         info.name = fmt::format("{}#{}", plain, ++lastNameNumber_);
+        if (cluster_) info.name += fmt::format(".{}", cluster_->OwnEpoch());
     }
     idsByName_[info.name] = info.id;
+    if (cluster_) cluster_->GetBulletin().DoEssential(&Bulletin::SetPresent, info.name, true);
     LobbyPlayer& player = players_[info.id];
     player.info = std::move(info);
     return player;
 }
 
-void Lobby::Resume(const Link& link, PlayerId id, const std::string& tokenHash) {
-    LobbyPlayer* player = Find(id);
+void Lobby::Resume(const Link& link, const Caller& caller) {
+    const std::string& tokenHash = caller.tokenHash;
+    LobbyPlayer* player = Find(caller.player);
     if (player && player->link && player->link->hasAnswered) player->usedTokenHash.clear();
     const auto matches = [&](std::string LobbyPlayer::*kept) {
         return player && !player->isGone && AreEqualSecrets(tokenHash, player->*kept);
@@ -67,12 +84,13 @@ void Lobby::Resume(const Link& link, PlayerId id, const std::string& tokenHash) 
     } else if (link->GetSession().IsConnected()) {
         env_.counters["resumes"].Add();
         player->usedTokenHash = tokenHash;
-        Welcome(*player, link);
+        Welcome(*player, link, caller);
     }
 }
 
-void Lobby::Welcome(LobbyPlayer& player, const Link& link) {
+void Lobby::Welcome(LobbyPlayer& player, const Link& link, const Caller& caller) {
     const PlayerId id = player.info.id;
+    const bool wasPlaying = player.room || !player.owedRoom.empty();
     if (player.link) player.link->Close(Reason::Replaced, "this account has logged in elsewhere");
     player.link = link;
     player.isGone = false;
@@ -80,18 +98,28 @@ void Lobby::Welcome(LobbyPlayer& player, const Link& link) {
     player.address = link->GetSession().Peer().Subscriber().Host();
     const std::string token = fmt::format("{}.{}", id, MakeToken());
     player.tokenHash = Sha256(token);
-    WriteBatch batch;
-    batch.Put(Shelf::Sessions, std::to_string(id), SessionRecord{player.info.name, player.tokenHash}.ToBytes());
-    saves_.Write(std::move(batch));
+    WriteSession(player);
 
     link->player = id;
     link->GetSession().MarkLoggedIn();
     link->Enqueue({&schema_, 1});
-    link->Send(packets::Welcome(id, player.info.name, token));
+    link->Send(packets::Welcome(id, player.info.name, token, SomeServers()));
     if (player.room)
         player.room->room->DoEssential(&PlayRoom::Reattach, PlayRoom::Entrant{{id}, link, 0, player.room->Info()});
+    if (!player.owedRoom.empty()) {
+        player.wayBack = caller.formerRoom;
+        Send(player, {caller.request, RoomRequest::ById(std::exchange(player.owedRoom, {}))});
+    }
     // Its Disconnect may have come while it was logging in, and found nobody.
-    if (!link->GetSession().IsConnected()) Disconnect(link, player.room != nullptr);
+    if (!link->GetSession().IsConnected()) Disconnect(link, wasPlaying);
+}
+
+void Lobby::WriteSession(const LobbyPlayer& player) {
+    const SessionRecord session{player.info.name, player.tokenHash,
+                                cluster_ && player.room ? player.room->id : player.owedRoom};
+    WriteBatch batch;
+    batch.Put(Shelf::Sessions, std::to_string(player.info.id), session.ToBytes());
+    saves_.Write(std::move(batch));
 }
 
 void Lobby::Disconnect(const Link& link, bool mayResume) {
@@ -111,8 +139,8 @@ void Lobby::Disconnect(const Link& link, bool mayResume) {
     mayResume && !isAddressFull && awaitedPlayers_ < limits.maxConnections ? AwaitResume(*player) : Dismiss(*player);
 }
 
-void Lobby::AwaitResume(LobbyPlayer& player) {
-    const Duration grace = server_.Config().resumeGrace;
+void Lobby::AwaitResume(LobbyPlayer& player, Duration atLeast) {
+    const Duration grace = std::max(server_.Config().resumeGrace, atLeast);
     if (grace == Duration::zero()) {
         Dismiss(player);
         return;
@@ -146,12 +174,29 @@ void Lobby::Kick(PlayerId id, Reason reason, const std::string& text) {
     Dismiss(*player);
 }
 
+void Lobby::KickBanned(const std::string& key, const std::string& text) {
+    std::vector<PlayerId> banned;
+    for (const auto& [id, player] : players_) {
+        if (key == BanRecord::KeyOfPlayer(id) || key == BanRecord::KeyOfAddress(player.address)) banned.push_back(id);
+    }
+    for (const PlayerId id : banned) Kick(id, Reason::Banned, text);
+}
+
 void Lobby::Remove(LobbyPlayer& player) {
     const PlayerId id = player.info.id;
     WriteBatch batch;
     batch.Erase(Shelf::Sessions, std::to_string(id));
     if (id >= kFirstGuestId) batch.Erase(Shelf::Characters, std::to_string(id));
     saves_.Write(std::move(batch));
+    Forget(player);
+}
+
+void Lobby::Forget(LobbyPlayer& player) {
+    const PlayerId id = player.info.id;
+    StopAwaiting(player);
+    if (player.wish) player.wish->patience.Cancel();
+    if (const auto search = searches_.find(id); search != searches_.end()) ++search->second.departures;
+    if (cluster_) cluster_->GetBulletin().DoEssential(&Bulletin::SetPresent, player.info.name, false);
     idsByName_.erase(player.info.name);
     players_.erase(id);
 }
@@ -160,7 +205,7 @@ void Lobby::SavePlayer(PlayerId id, std::function<void()> onDurable) {
     const LobbyPlayer* player = Find(id);
     if (player && player->room) {
         player->room->room->DoEssential(&PlayRoom::SaveAndCall, std::move(onDurable));
-    } else {
+    } else if (player || !cluster_) {
         saves_.Write({}, std::move(onDurable));
     }
 }

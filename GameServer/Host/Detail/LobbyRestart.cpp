@@ -9,29 +9,45 @@
 namespace tickroom::detail {
 
 void Lobby::Restore() {
-    const auto keysOf = [&](Shelf shelf) { return saves_.WithStore([&](Store& store) { return store.Keys(shelf); }); };
-    for (const std::string& key : keysOf(Shelf::Sessions)) {
-        const std::string stored = saves_.ReadNow(Shelf::Sessions, key).value_or("");
-        std::string state = saves_.ReadNow(Shelf::Characters, key).value_or("");
-        try {
-            SessionRecord session = SessionRecord::FromBytes(stored);
-            Add({std::stoull(key), session.name, std::move(state)}).tokenHash = std::move(session.tokenHash);
-        } catch (...) {
-            env_.log.Warning("player {} cannot resume, and must log in again: {}", key, CurrentExceptionText());
+    std::vector<PostgresStore::Holding> holdings;
+    for (const Shelf shelf : {Shelf::Sessions, Shelf::Checkpoints}) {
+        for (const std::string& key : saves_.WithStore([&](Store& store) { return store.Keys(shelf); })) {
+            holdings.push_back({shelf, key, saves_.ReadNow(shelf, key).value_or("")});
+            if (shelf == Shelf::Sessions)
+                holdings.back().character = saves_.ReadNow(Shelf::Characters, key).value_or("");
         }
     }
-    for (const std::string& id : keysOf(Shelf::Checkpoints)) {
-        const std::string stored = saves_.ReadNow(Shelf::Checkpoints, id).value_or("");
+    TakeOver(std::move(holdings));
+}
+
+void Lobby::TakeOver(std::vector<PostgresStore::Holding> holdings) {
+    std::vector<PlayerId> restored;
+    for (auto& [shelf, key, stored, character] : holdings) {
+        if (shelf != Shelf::Sessions) continue;
         try {
-            RestoreRoom(Checkpoint::FromBytes(stored));
+            SessionRecord session = SessionRecord::FromBytes(stored);
+            if (Find(std::stoull(key))) continue;
+            LobbyPlayer& player = Add({std::stoull(key), session.name, std::move(character)});
+            player.tokenHash = std::move(session.tokenHash);
+            player.owedRoom = std::move(session.room);
+            restored.push_back(player.info.id);
+        } catch (...) {
+            // An empty one is a claim that no welcome followed.
+            if (!stored.empty())
+                env_.log.Warning("player {} cannot resume, and must log in again: {}", key, CurrentExceptionText());
+            WriteBatch batch;
+            if (cluster_) batch.Erase(Shelf::Sessions, key);
+            saves_.Write(std::move(batch));
+        }
+    }
+    for (const auto& [shelf, id, stored, character] : holdings) {
+        try {
+            if (shelf == Shelf::Checkpoints && !matchmaker_.Find(id)) RestoreRoom(Checkpoint::FromBytes(stored));
         } catch (...) {
             SetAside(id, stored, CurrentExceptionText());
         }
     }
-    std::vector<PlayerId> restored;
-    restored.reserve(players_.size());
-    for (const auto& [id, player] : players_) restored.push_back(id);
-    for (const PlayerId id : restored) AwaitResume(players_.at(id));
+    for (const PlayerId id : restored) AwaitResume(players_.at(id), cluster_ ? Tickets::kLife : Duration::zero());
 }
 
 void Lobby::RestoreRoom(Checkpoint checkpoint) {
@@ -41,11 +57,17 @@ void Lobby::RestoreRoom(Checkpoint checkpoint) {
     auto listing = std::make_unique<Listing>(
         Listing{*type, checkpoint.start.id, checkpoint.start.options, checkpoint.isPrivate, checkpoint.isLocked});
     listing->room = MakeRoom(*listing, std::move(checkpoint.start));
-    const std::vector<PlayerId> members =
-        listing->room->Restore(checkpoint.hash, [&](PlayerId id) { return Find(id) && !Find(id)->room; });
+    const std::vector<PlayerId> members = listing->room->Restore(checkpoint.hash, [&](PlayerId id) {
+        const LobbyPlayer* player = Find(id);
+        return player && !player->link && !player->isAwaited && !player->room &&
+               (player->owedRoom.empty() || player->owedRoom == listing->id);
+    });
     listing->seated.insert(members.begin(), members.end());
     Listing& adopted = matchmaker_.Adopt(std::move(listing));
-    for (const PlayerId id : members) players_.at(id).room = &adopted;
+    for (const PlayerId id : members) {
+        players_.at(id).room = &adopted;
+        players_.at(id).owedRoom.clear();
+    }
     // Its checkpoint would never be brought up to date.
     if (!type->checkpoints) Save({adopted.id, {}, ""});
 }
@@ -56,19 +78,43 @@ void Lobby::SetAside(const std::string& id, const std::string& bytes, const std:
     std::ranges::replace_if(
         name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
     const std::string path = PathToUtf8(folder / (name + ".checkpoint"));
-    CreateFolder(folder);
-    WriteWholeFile(path, bytes);
+    try {
+        CreateFolder(folder);
+        WriteWholeFile(path, bytes);
+    } catch (const Error& error) {
+        // A server that is starting may refuse to; one that is running must go on with the other rooms.
+        if (!cluster_) throw;
+        env_.log.Error("the checkpoint of room {} stays in the database: {}; {}", id, why, error.what());
+        return;
+    }
     Save({id, {}, ""});
     env_.counters["checkpoints.damaged"].Add();
     env_.log.Error("the checkpoint of room {} is set aside as {}: {}", id, path, why);
 }
 
+void Lobby::Stop(const std::function<void()>& done) {
+    isStopping_ = true;
+    if (!cluster_) {
+        Suspend(done);
+        return;
+    }
+    Suspend([this, done] {
+        cluster_->GetCustody().DoEssential(&Custody::Disown, [this, done](bool isDone) {
+            if (isDone) DoEssential(&Lobby::ForgetAll);
+            DoEssential(done);
+        });
+    });
+    Advertise();
+}
+
 void Lobby::Suspend(std::function<void()> done) {
     isSuspending_ = true;
-    onSuspended_ = std::move(done);
+    onSuspended_.push_back(std::move(done));
     std::vector<PlayerId> all;
     all.reserve(players_.size());
-    for (const auto& [id, player] : players_) all.push_back(id);
+    for (const auto& [id, player] : players_) {
+        if (!roomsAreSuspending_) all.push_back(id);
+    }
     for (const PlayerId id : all) Advance(players_.at(id));
     SuspendRoomsOnceSettled();
 }
@@ -76,7 +122,7 @@ void Lobby::Suspend(std::function<void()> done) {
 void Lobby::SuspendRoomsOnceSettled() {
     if (!isSuspending_ || awaitedAnswers_ > 0) return;
     if (std::exchange(roomsAreSuspending_, true)) {
-        if (onSuspended_) std::exchange(onSuspended_, nullptr)();
+        for (const std::function<void()>& done : std::exchange(onSuspended_, {})) done();
         return;
     }
     for (const std::unique_ptr<Listing>& listing : matchmaker_.All()) {

@@ -58,13 +58,13 @@ void Logins::Admit(Authenticator* authenticator, const std::shared_ptr<SessionLi
     try {
         RequireNotBanned(BanRecord::KeyOfAddress(credentials.peer.Subscriber().Host()));
         if (!authenticator) {
-            Resume(link, credentials.secret);
+            Readmit(link, credentials);
             return;
         }
         const Identity identity = authenticator->Authenticate(credentials);
         const PlayerId id = identity.login.empty() ? kFirstGuestId + RandomBits() % kFirstGuestId : AccountOf(identity);
         if (id < kFirstGuestId) RequireNotBanned(BanRecord::KeyOfPlayer(id));
-        server_.GetLobby().DoEssential(&Lobby::Connect, link, id, ShownName(identity.name));
+        server_.GetLobby().DoEssential(&Lobby::Admit, link, Caller{id, ShownName(identity.name)});
     } catch (const LoginRefused& refusal) {
         server_.Env().counters["logins.refused"].Add();
         link->Close(refusal.reason, refusal.what());
@@ -74,11 +74,18 @@ void Logins::Admit(Authenticator* authenticator, const std::shared_ptr<SessionLi
     }
 }
 
-void Logins::Resume(const std::shared_ptr<SessionLink>& link, const std::string& token) {
-    PlayerId id = 0;
-    std::from_chars(token.data(), token.data() + token.size(), id);
-    if (id < kFirstGuestId) RequireNotBanned(BanRecord::KeyOfPlayer(id));
-    server_.GetLobby().DoEssential(&Lobby::Resume, link, id, Sha256(token));
+void Logins::Readmit(const std::shared_ptr<SessionLink>& link, const Credentials& credentials) {
+    const std::string& secret = credentials.secret;
+    Caller caller;
+    if (credentials.method == "ticket") {
+        Cluster& cluster = *server_.GetLobby().GetCluster();
+        caller = cluster.GetTickets().Redeem(secret, cluster.OwnEpoch());
+    } else {
+        std::from_chars(secret.data(), secret.data() + secret.size(), caller.player);
+        caller.tokenHash = Sha256(secret);
+    }
+    if (caller.player < kFirstGuestId) RequireNotBanned(BanRecord::KeyOfPlayer(caller.player));
+    server_.GetLobby().DoEssential(&Lobby::Admit, link, std::move(caller));
 }
 
 PlayerId Logins::AccountOf(const Identity& identity) {

@@ -31,9 +31,9 @@ private:
         std::shared_ptr<JobQueue> queue;
     };
 
-    // A resume has no authenticator.
+    // A resume or a ticket has no authenticator.
     void Admit(Authenticator* authenticator, const std::shared_ptr<SessionLink>& link, const Credentials& credentials);
-    void Resume(const std::shared_ptr<SessionLink>& link, const std::string& token);
+    void Readmit(const std::shared_ptr<SessionLink>& link, const Credentials& credentials);
     PlayerId AccountOf(const Identity& identity);
     void RequireNotBanned(const std::string& key);
 

@@ -18,21 +18,23 @@ std::string Pack(const Values&... values) {
 }
 
 template <typename... Values>
-void Unpack(std::string_view bytes, Values&... values) {
+SaveReader Unpack(std::string_view bytes, Values&... values) {
     SaveReader in(AsBytes(bytes));
     if (in.Read<std::uint8_t>() > kVersion) throw Error("a newer server wrote it");
     in.Read(values...);
+    return in;
 }
 
 }  // namespace
 
 std::string SessionRecord::ToBytes() const {
-    return Pack(name, tokenHash);
+    return room.empty() ? Pack(name, tokenHash) : Pack(name, tokenHash, room);
 }
 
 SessionRecord SessionRecord::FromBytes(std::string_view bytes) {
     SessionRecord record;
-    Unpack(bytes, record.name, record.tokenHash);
+    SaveReader rest = Unpack(bytes, record.name, record.tokenHash);
+    if (!rest.AtEnd()) rest.Read(record.room);
     return record;
 }
 

@@ -16,6 +16,8 @@ inline constexpr PlayerId kFirstGuestId = PlayerId{1} << 52;
 struct SessionRecord {
     std::string name;
     std::string tokenHash;
+    // In a cluster, the room that they are in or on their way to. A record without one ends before it.
+    std::string room;
 
     std::string ToBytes() const;
     static SessionRecord FromBytes(std::string_view bytes);

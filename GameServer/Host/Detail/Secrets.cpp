@@ -57,6 +57,13 @@ bool AreEqualSecrets(std::string_view left, std::string_view right) {
     return left.size() == right.size() && sodium_memcmp(left.data(), right.data(), left.size()) == 0;
 }
 
+std::string EncodeBase64Url(std::string_view bytes) {
+    std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_URLSAFE_NO_PADDING), '\0');
+    sodium_bin2base64(text.data(), text.size(), Raw(bytes), bytes.size(), sodium_base64_VARIANT_URLSAFE_NO_PADDING);
+    text.pop_back();
+    return text;
+}
+
 std::optional<std::string> DecodeBase64Url(const std::string& text) {
     std::string bytes(text.size(), '\0');
     std::size_t sizeBytes = 0;

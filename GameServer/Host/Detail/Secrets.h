@@ -15,7 +15,8 @@ std::string Sha256(std::string_view bytes);
 std::string HmacSha256(std::string_view key, std::string_view bytes);
 // In a time that does not depend on where they differ.
 bool AreEqualSecrets(std::string_view left, std::string_view right);
-// Without padding. Nothing for any other text.
+// Without padding. Decoding gives nothing for any other text.
+std::string EncodeBase64Url(std::string_view bytes);
 std::optional<std::string> DecodeBase64Url(const std::string& text);
 
 // Argon2id. The result names its own costs and salt, so they can change without a migration.

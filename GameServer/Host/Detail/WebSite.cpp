@@ -33,8 +33,9 @@ std::shared_ptr<const HttpResponse> Share(HttpResponse response) {
 
 }  // namespace
 
-WebSite::WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback)
-    : isOnLoopback_(isOnLoopback) {
+WebSite::WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback,
+                 std::function<bool(std::string_view origin)> isAlsoAllowed)
+    : isOnLoopback_(isOnLoopback), isAlsoAllowed_(std::move(isAlsoAllowed)) {
     std::string list(allowedOrigins);
     std::ranges::replace(list, ',', ' ');
     std::istringstream words(list);
@@ -72,7 +73,7 @@ std::shared_ptr<const HttpResponse> WebSite::Answer(const HttpRequest& request) 
 bool WebSite::IsAllowed(const HttpRequest& request) const {
     const std::string_view origin = request.Header("origin");
     const std::string_view host = request.Header("host");
-    if (origin.empty() ||
+    if (origin.empty() || (isAlsoAllowed_ && isAlsoAllowed_(origin)) ||
         std::ranges::any_of(origins_, [&](const std::string& it) { return it == origin || it == "*"; }))
         return true;
     return origin.ends_with(fmt::format("://{}", host)) && (!isOnLoopback_ || IsLoopbackHost(host));

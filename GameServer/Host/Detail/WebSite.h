@@ -15,7 +15,8 @@ public:
     static constexpr std::size_t kMaxBytes = std::size_t{256} * 1024 * 1024;
 
     // The origins have commas between them. Throws Error for a page that cannot be read or is too large.
-    WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback);
+    WebSite(const std::filesystem::path& folder, std::string_view allowedOrigins, bool isOnLoopback,
+            std::function<bool(std::string_view origin)> isAlsoAllowed = {});
 
     bool HasPage() const { return files_.contains("/index.html"); }
     // Null for a WebSocket that may open.
@@ -30,6 +31,7 @@ private:
     std::map<std::string, std::shared_ptr<const HttpResponse>> files_;
     std::vector<std::string> origins_;
     bool isOnLoopback_;
+    std::function<bool(std::string_view)> isAlsoAllowed_;
 };
 
 }  // namespace tickroom::detail

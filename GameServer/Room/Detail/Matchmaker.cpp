@@ -102,6 +102,18 @@ Listing& Matchmaker::Seat(PlayerId player, const RoomRequest& request, bool isFr
     return listing;
 }
 
+Listing& Matchmaker::Reserve(PlayerId player, const RoomRequest& request, bool isFromClient) {
+    Listing& listing = Seat(player, request, isFromClient);
+    listing.seated.erase(player);
+    // Or one player could hold a seat in every room.
+    for (const std::unique_ptr<Listing>& other : listings_) {
+        const auto held = other->reserved.find(player);
+        if (held != other->reserved.end() && held->second.isOwnWish) other->reserved.erase(held);
+    }
+    listing.reserved[player] = {clock_.Now() + limits_.reservationTimeout, 0, true};
+    return listing;
+}
+
 Listing& Matchmaker::Choose(PlayerId player, const RoomRequest& request) {
     const std::set<PlayerId> party = PartyOf(player, request);
     if (request.mode == Mode::ById) {
@@ -178,6 +190,12 @@ void Matchmaker::Close(Listing& listing) {
     --roomsInPhase_[listing.phase];
     byId_.erase(listing.id);
     std::erase_if(listings_, [&](const std::unique_ptr<Listing>& it) { return it.get() == &listing; });
+}
+
+void Matchmaker::ForgetAll() {
+    byId_.clear();
+    listings_.clear();
+    roomsInPhase_ = {};
 }
 
 void Matchmaker::Sweep() {

@@ -24,6 +24,7 @@ struct Listing {
     struct Reservation {
         TimePoint expires;
         PlayerId by;
+        bool isOwnWish = false;
     };
 
     const RoomType& type;
@@ -72,6 +73,8 @@ public:
 
     // Throws Refusal. The player's earlier reservations for others end.
     Listing& Seat(PlayerId player, const RoomRequest& request, bool isFromClient);
+    // The same, but it only holds the seat, for a player who is on another server.
+    Listing& Reserve(PlayerId player, const RoomRequest& request, bool isFromClient);
     void Release(Listing& listing, PlayerId player);
     // A room without a player. Throws Refusal.
     Listing& Create(const RoomRequest& request);
@@ -82,6 +85,9 @@ public:
     const std::vector<std::unique_ptr<Listing>>& All() const { return listings_; }
     // The public ones, oldest first. Throws Refusal.
     std::vector<RoomInfo> List(std::string_view type, const Options& filter) const;
+
+    // Without closing any: they have stopped, and are another server's.
+    void ForgetAll();
 
     // Ends reservations and empty rooms whose time has come.
     void Sweep();

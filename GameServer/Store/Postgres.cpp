@@ -1,0 +1,159 @@
+#include "GameServer/Store/Postgres.h"
+
+#include <fmt/core.h>
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tickroom::detail {
+namespace {
+
+constexpr Duration kRestAfterFailure = std::chrono::milliseconds(500);
+constexpr int kBinary = 1;
+constexpr Oid kByteaType = 17;
+constexpr Oid kBigintType = 20;
+
+using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+TimePoint RealNow() {
+    return std::chrono::steady_clock::now();
+}
+
+void AppendBigEndian(std::string& out, std::uint64_t number, int sizeBytes) {
+    for (int shift = 8 * (sizeBytes - 1); shift >= 0; shift -= 8) out += static_cast<char>(number >> shift);
+}
+
+std::string_view FirstLine(std::string_view text) {
+    return text.substr(0, text.find('\n'));
+}
+
+std::string CellOf(const PGresult* result, int row, int column) {
+    std::string bytes(PQgetvalue(result, row, column), PQgetlength(result, row, column));
+    if (PQftype(result, column) != kBigintType || bytes.empty()) return bytes;
+    std::uint64_t number = 0;
+    for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
+    return std::to_string(number);
+}
+
+// libpq's own complaint would quote the URL, password and all.
+void RequireWellFormed(const std::string& url) {
+    PQconninfoOption* options = PQconninfoParse(url.c_str(), nullptr);
+    bool isWellFormed = options && (url.starts_with("postgresql://") || url.starts_with("postgres://"));
+    // Where a password has a bare / or @, its pieces are taken for these.
+    for (const PQconninfoOption* option = options; option && option->keyword; ++option) {
+        const std::string_view key = option->keyword;
+        const std::string_view value = option->val ? option->val : "";
+        if (key == "port") isWellFormed &= value.find_first_not_of("0123456789,") == std::string_view::npos;
+        if (key == "host" || key == "dbname") isWellFormed &= value.find('@') == std::string_view::npos;
+    }
+    PQconninfoFree(options);
+    if (!isWellFormed) {
+        throw Error(
+            "the setting database must be a URL such as postgresql://user:password@host:5432/name, with %2F for / and "
+            "%40 for @ in the password");
+    }
+}
+
+}  // namespace
+
+Postgres::Value::Value(std::uint64_t number) {
+    AppendBigEndian(bytes, number, 8);
+}
+
+// Dimensions, whether there are nulls, the type, the length and the first index; then each entry after its size.
+Postgres::Value::Value(const std::vector<std::string_view>& list) {
+    for (const std::size_t word : std::array<std::size_t, 5>{1, 0, kByteaType, list.size(), 1})
+        AppendBigEndian(bytes, word, 4);
+    for (const std::string_view entry : list) {
+        AppendBigEndian(bytes, entry.size(), 4);
+        bytes += entry;
+    }
+}
+
+Postgres::Postgres(std::string url, std::function<void(Postgres&)> onConnected)
+    : url_(std::move(url)), onConnected_(std::move(onConnected)) {
+    RequireWellFormed(url_);
+}
+
+void Postgres::Connect() {
+    if (RealNow() < connectsAt_) throw Error(lastFailure_);
+    // What the URL says overrides what comes before it.
+    const std::array<const char*, 4> keys{"connect_timeout", "dbname", "client_encoding", nullptr};
+    const std::array<const char*, 4> values{"3", url_.c_str(), "UTF8", nullptr};
+    connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1), PQfinish);
+    try {
+        if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0)
+            Lose(PQerrorMessage(connection_.get()));
+        PQsetNoticeProcessor(
+            connection_.get(), [](void*, const char*) {}, nullptr);
+        onConnected_(*this);
+    } catch (const Error& error) {
+        connection_.reset();
+        lastFailure_ = error.what();
+        connectsAt_ = RealNow() + kRestAfterFailure;
+        throw;
+    }
+}
+
+// libpq's waiting calls have no deadline, and a server that is cut off never answers.
+Postgres::Rows Postgres::Run(const std::string& statement, std::initializer_list<Value> values) {
+    if (!connection_) Connect();
+    PGconn* connection = connection_.get();
+    std::vector<const char*> starts;
+    std::vector<int> sizes;
+    for (const Value& value : values) {
+        starts.push_back(value.bytes.data());
+        sizes.push_back(static_cast<int>(value.bytes.size()));
+    }
+    const std::vector<int> formats(values.size(), kBinary);
+    if (PQsendQueryParams(connection, statement.c_str(), static_cast<int>(values.size()), nullptr, starts.data(),
+                          sizes.data(), formats.data(), kBinary) == 0) {
+        Lose(PQerrorMessage(connection));
+    }
+    const TimePoint deadline = RealNow() + kPatience;
+    while (PQflush(connection) == 1) Await(deadline, true);
+
+    Result result(nullptr, PQclear);
+    for (;;) {
+        while (PQisBusy(connection) != 0) Await(deadline, false);
+        Result next(PQgetResult(connection), PQclear);
+        if (!next) break;
+        if (!result || PQresultStatus(next.get()) == PGRES_FATAL_ERROR) result = std::move(next);
+    }
+    if (PQstatus(connection) != CONNECTION_OK) Lose(PQerrorMessage(connection));
+    if (PQresultStatus(result.get()) != PGRES_TUPLES_OK && PQresultStatus(result.get()) != PGRES_COMMAND_OK)
+        throw Error(fmt::format("PostgreSQL: {}", FirstLine(PQresultErrorMessage(result.get()))));
+
+    Rows rows(PQntuples(result.get()));
+    for (int row = 0; row < PQntuples(result.get()); ++row) {
+        for (int column = 0; column < PQnfields(result.get()); ++column)
+            rows[row].push_back(CellOf(result.get(), row, column));
+    }
+    return rows;
+}
+
+void Postgres::Await(TimePoint deadline, bool isWriting) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - RealNow());
+    pollfd socket{PQsocket(connection_.get()), static_cast<short>(isWriting ? POLLIN | POLLOUT : POLLIN), 0};
+    if (poll(&socket, 1, std::max(static_cast<int>(left.count()), 0)) == 0)
+        Lose(fmt::format("no answer in {} s", kPatience.count()));
+    if (PQconsumeInput(connection_.get()) == 0) Lose(PQerrorMessage(connection_.get()));
+}
+
+void Postgres::RollBack() noexcept {
+    try {
+        if (connection_) Run("ROLLBACK");
+    } catch (...) {
+        connection_.reset();
+    }
+}
+
+void Postgres::Lose(std::string_view why) {
+    const std::string text = fmt::format("PostgreSQL: {}", FirstLine(why));
+    connection_.reset();
+    throw Error(text);
+}
+
+}  // namespace tickroom::detail

@@ -1,0 +1,112 @@
+"""The client libraries, the commands and the script, against real databases."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from databases import free_port
+from engine_player import EnginePlayer
+from harness import PATIENCE_S, command, require_tool, run, wait_for
+
+ROOT = Path(__file__).resolve().parents[2]
+LOGIN = {"name": "Mina", "secret": "correct horse"}
+
+
+def test_the_store_and_the_native_client(postgres, redis):
+    env = {**os.environ, "TICKROOM_TEST_DATABASE": postgres.url(), "TICKROOM_TEST_REDIS": redis.url()}
+    subprocess.run(command("ClusterTests"), env=env, timeout=600, check=True)
+
+
+def test_the_browser_client(postgres, redis):
+    node = require_tool("node")
+    if not Path(os.environ["TICKROOM_BUILD"], "share/tickroom/web/index.html").exists():
+        assert not os.environ.get("CI"), "the page is not built"
+        pytest.skip("the page is not built")
+    env = {**os.environ, "TICKROOM_TEST_DATABASE": postgres.url(), "TICKROOM_TEST_REDIS": redis.url()}
+    subprocess.run([node, "tests/cluster.test.js"], cwd=ROOT / "Tools/WebClient", env=env, timeout=300, check=True)
+
+
+def test_a_copied_store_brings_its_rooms_and_players_into_a_cluster(start_server, start_member, postgres, wire):
+    alone = start_server()
+    before = EnginePlayer(wire, alone.port, method="register", **LOGIN).enter()
+    copy = ["copy-store", "--data-dir", alone.data, "--database", postgres.url()]
+    assert "a server is using that store" in run("GameServer", *copy).stderr
+    alone.stop()
+    assert run("GameServer", *copy).stdout == "copied 4 rows\n"
+    assert "copy into an empty one" in run("GameServer", *copy).stderr
+
+    after = EnginePlayer(wire, start_member().port, method="resume", secret=before.welcome.resume_token)
+    assert after.next("S_WELCOME").player_id == before.welcome.player_id
+    assert after.next("S_JOINED").room.id == before.room.id
+
+
+def test_one_server_needs_no_redis_to_keep_its_rooms_in_postgresql(start_server, postgres, wire):
+    first = start_server("--database", postgres.url())
+    before = EnginePlayer(wire, first.port, method="register", **LOGIN).enter()
+    first.stop()
+    assert not (first.data / "store.sqlite3").exists()
+    after = EnginePlayer(wire, start_server("--database", postgres.url()).port, method="password", **LOGIN)
+    assert after.next("S_JOINED").room.id == before.room.id
+
+
+@pytest.mark.parametrize("scenario", ["rooms", "chat"])
+@pytest.mark.parametrize("websocket", [False, True])
+def test_the_dummy_client_is_spread_over_the_servers(start_member, scenario, websocket):
+    first, second = start_member(), start_member()
+    wait_for(lambda: first.admin("/servers")[1].count("serving") == 2, "the servers to see each other")
+    way = ["--websocket", "--port", first.http_port()] if websocket else ["--port", first.port]
+    result = run("DummyClient", *way, "--scenario", scenario, "--clients", 60, "--duration", 0.5)
+    assert result.returncode == 0, result.stdout
+    assert "opened" in second.log()
+
+
+def test_a_ticket_opens_one_door_once(start_member, wire):
+    first, second = start_member(), start_member()
+    EnginePlayer(wire, first.port, method="register", **LOGIN).next("S_WELCOME")
+    redirect = EnginePlayer(wire, second.port, method="password", **LOGIN).next("S_REDIRECT")
+    assert redirect.server.port == first.port
+    ticket = {"method": "ticket", "secret": redirect.ticket}
+    assert "another server" in EnginePlayer(wire, second.port, **ticket).next("S_GOODBYE").text
+    assert EnginePlayer(wire, first.port, **ticket).next("S_WELCOME").name == "Mina"
+    assert "has been used" in EnginePlayer(wire, first.port, **ticket).next("S_GOODBYE").text
+    assert redirect.ticket not in first.log() + second.log()
+
+
+def test_bad_settings_are_named_without_their_passwords(postgres, redis, tmp_path):
+    database = ["--database", postgres.url()]
+    for flags, complaint in [
+        (["--redis", redis.url()], "give the setting database"),
+        (["--database", "postgresql://me:hunter2@[::1"], "must be a URL"),
+        (["--database", "postgresql://me:hunter2/x@127.0.0.1/db"], "%2F for /"),
+        (["--database", "postgresql://me:hunter2\n"], "must be some UTF-8 text"),
+        (["--database", postgres.url().replace(postgres.password, "hunter2")], "password authentication failed"),
+        ([*database, "--redis", redis.url().replace(redis.password, "hunter2")], "WRONGPASS"),
+        ([*database, "--redis", f"redis://:hunter2@127.0.0.1:{free_port()}"], "Connection refused"),
+        ([*database, "--redis", redis.url(), "--host", "0.0.0.0"], "set public_host"),
+        (["backup", *database], "pg_dump"),
+    ]:
+        result = run("GameServer", "--port", 0, *flags, cwd=tmp_path)
+        assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+        assert complaint in result.stderr
+        assert "hunter2" not in result.stderr
+
+
+@pytest.mark.usefixtures("postgres", "redis")
+def test_the_script_starts_two_servers_and_leaves_nothing_behind(wire):
+    script = [sys.executable, "-B", ROOT / "scripts/lib/cluster.py", *command("GameServer"), "--port", "0"]
+    with subprocess.Popen(script, stdout=subprocess.PIPE, text=True) as cluster:
+        try:
+            lines = (line for line in cluster.stdout if "listening on" in line)
+            ports = [int(re.search(r":(\d+)", next(lines))[1]) for _ in range(2)]
+            for port in ports:
+                assert EnginePlayer(wire, port).next("S_WELCOME").servers[0].port == port
+            children = Path(f"/proc/{cluster.pid}/task/{cluster.pid}/children").read_text().split()
+        finally:
+            cluster.send_signal(signal.SIGINT)
+        assert cluster.wait(PATIENCE_S) == 0
+    assert len(children) == 4
+    assert not any(Path("/proc", child).exists() for child in children)
