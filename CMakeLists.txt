@@ -30,6 +30,7 @@ if(PROJECT_IS_TOP_LEVEL)
     get_property(libraries GLOBAL PROPERTY TICKROOM_LIBRARIES)
     export(TARGETS ${libraries} NAMESPACE tickroom:: FILE TickroomTargets.cmake)
     configure_file(cmake/TickroomConfig.cmake.in TickroomConfig.cmake @ONLY)
+    include(cmake/Install.cmake)
 
     get_property(generation_steps GLOBAL PROPERTY TICKROOM_GENERATION_STEPS)
     add_custom_target(generated)

@@ -48,3 +48,9 @@ tickroom_add_pytest(EndToEnd.DummyClient LABEL core PATH EndToEnd/test_dummy_cli
 if(TICKROOM_CLUSTER)
     add_subdirectory(Cluster)
 endif()
+if(NOT WIN32)
+    tickroom_add_pytest(Package.Installed LABEL package PATH Package/test_installed.py)
+    tickroom_add_pytest(Package.Fetched LABEL package PATH Package/test_fetched.py)
+    # It builds Tickroom again.
+    set_tests_properties(Package.Fetched PROPERTIES TIMEOUT 1800)
+endif()
