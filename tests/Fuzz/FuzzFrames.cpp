@@ -8,7 +8,8 @@
 namespace tickroom::test {
 namespace {
 
-enum Opening : char { Connected, LoggedIn, InTown, InArena, kOpenings };
+enum Opening : char { Connected, LoggedIn, InTown, InArena };
+constexpr int kOpenings = InArena + 1;
 constexpr std::size_t kTicks = 3;
 constexpr int kInputsPerServer = 300;
 

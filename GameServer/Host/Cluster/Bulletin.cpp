@@ -93,6 +93,7 @@ void Bulletin::Renew() {
 void Bulletin::Look() {
     const TimePoint now = env_.clock.Now();
     std::vector<Redis::Command> commands;
+    commands.reserve(others_.size() + 1);
     for (const auto& [epoch, other] : others_) commands.push_back({"GET", KeyOf("lease", epoch)});
     // Last, so that a Redis which has been emptied, or a pause of this server, is not taken for the others' end.
     commands.push_back({"EXISTS", KeyOf("lease", own_)});
@@ -179,12 +180,14 @@ void Bulletin::Send(Epoch to, Mail mail) {
 
 void Bulletin::SendToAll(Mail mail) {
     std::vector<Epoch> all;
+    all.reserve(others_.size());
     for (const auto& [epoch, other] : others_) all.push_back(epoch);
     Post(all, std::move(mail));
 }
 
 void Bulletin::Whisper(Mail mail) {
     std::vector<Redis::Command> commands;
+    commands.reserve(others_.size());
     for (const auto& [epoch, other] : others_) commands.push_back({"SISMEMBER", KeyOf("players", epoch), mail.line.to});
     std::vector<Redis::Reply> replies;
     const bool isAnswered = isUp_ && Attempt([&] { replies = redis_.RunAll(commands); });

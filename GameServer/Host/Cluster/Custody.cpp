@@ -26,6 +26,7 @@ std::vector<Epoch> Spread(const std::vector<Holding>& orphans, std::map<Epoch, s
     std::map<std::string, std::vector<std::size_t>> byName;
     for (std::size_t index = 0; index < orphans.size(); ++index) byName[GroupOf(orphans[index])].push_back(index);
     std::vector<std::vector<std::size_t>> groups;
+    groups.reserve(byName.size());
     for (auto& [name, group] : byName) groups.push_back(std::move(group));
     std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.size(); });
 

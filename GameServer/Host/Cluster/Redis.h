@@ -7,7 +7,7 @@
 
 #include "ServerCore/Base/Clock.h"
 
-struct redisContext;
+struct redisContext;  // NOLINT(readability-identifier-naming): hiredis names it
 
 namespace tickroom::detail {
 

@@ -12,8 +12,8 @@ namespace {
 
 int NumberOf(std::string_view text, int base, int most) {
     int number = -1;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, number, base).ptr != end || number < 0 || number > most) Refuse();
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), number, base).ptr;
+    if (end != text.data() + text.size() || number < 0 || number > most) Refuse();
     return number;
 }
 

@@ -58,6 +58,7 @@ void Lobby::ListRooms(const Link& link, std::uint32_t request, const std::string
 void Lobby::Create(const RoomRequest& wanted) {
     const auto& peers = directory_.Peers();
     std::vector<Epoch> reliedOn;
+    reliedOn.reserve(peers.size());
     for (const auto& [epoch, peer] : peers) reliedOn.push_back(epoch);
     // One of them may be dead already, such as this server before a crash. By then its rooms are back, if they can be.
     if (!reliedOn.empty()) {

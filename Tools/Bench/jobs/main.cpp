@@ -36,6 +36,7 @@ void PostAll(benchmark::State& state, Post post) {
     Semaphore started;
     std::atomic<bool> isOver = false;
     std::vector<std::jthread> threads;
+    threads.reserve(producers);
     for (std::size_t index = 0; index < producers; ++index) {
         threads.emplace_back([&] {
             // As every thread of a server has.
@@ -71,6 +72,7 @@ void Strand(benchmark::State& state) {
     auto work = asio::make_work_guard(context);
     const auto strand = asio::make_strand(context);
     std::vector<std::jthread> workers;
+    workers.reserve(kWorkers);
     for (std::size_t index = 0; index < kWorkers; ++index) workers.emplace_back([&] { context.run(); });
     PostAll(state, [&](auto job) { asio::post(strand, job); });
     work.reset();

@@ -35,7 +35,7 @@ struct Canned {
     SendBuffer left = packets::Left("");
 };
 
-const Canned canned;    // NOLINT(bugprone-throwing-static-initialization)
+const Canned kCanned;   // NOLINT(bugprone-throwing-static-initialization)
 SnapshotWriter writer;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 // The sequence is an input's first field.
@@ -68,11 +68,11 @@ void BarePeer::Receive(ConstBytes bytes) {
 
 void BarePeer::Handle(std::uint16_t id, ConstBytes body) {
     if (id == Ids::PKT_C_INPUT) lastInput_ = SequenceOf(body);
-    if (id == Ids::PKT_C_PING) Append(output, canned.pong.Bytes());
-    if (id == Ids::PKT_C_HELLO) Append(output, canned.welcome);
+    if (id == Ids::PKT_C_PING) Append(output, kCanned.pong.Bytes());
+    if (id == Ids::PKT_C_HELLO) Append(output, kCanned.welcome);
     if (id == Ids::PKT_C_JOIN || id == Ids::PKT_C_LEAVE) {
         isPlaying_ = id == Ids::PKT_C_JOIN;
-        Append(output, (isPlaying_ ? canned.joined : canned.left).Bytes());
+        Append(output, (isPlaying_ ? kCanned.joined : kCanned.left).Bytes());
     }
 }
 
@@ -81,10 +81,10 @@ void BarePeer::Tick(std::uint32_t tick) {
     writer.Begin(tick, lastInput_);
     if (std::exchange(knowsTheThings_, true)) {
         writer.AddOwn({}, {.x = 1, .y = 1});
-        writer.Add(SnapshotWriter::Form::Deltas, canned.deltas);
+        writer.Add(SnapshotWriter::Form::Deltas, kCanned.deltas);
     } else {
         writer.AddOwn({}, {.thing = 1});
-        writer.Add(SnapshotWriter::Form::Thing, canned.things);
+        writer.Add(SnapshotWriter::Form::Thing, kCanned.things);
     }
     writer.Finish(output);
 }
