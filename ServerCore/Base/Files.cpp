@@ -44,6 +44,12 @@ std::FILE* OpenNew(const std::filesystem::path& path) {
 }
 #endif
 
+// An empty view may have no address, which fwrite does not allow.
+bool WriteAndFlush(std::FILE* file, std::string_view bytes) {
+    return (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()) &&
+           std::fflush(file) == 0;
+}
+
 }  // namespace
 
 std::filesystem::path ProgramFolder() {
@@ -127,7 +133,7 @@ std::string ReadTextFile(const std::string& utf8Path, std::size_t maxBytes) {
 }
 
 void PrintAndFlush(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0) {
+    if (!WriteAndFlush(stdout, text)) {
         ThrowErrno("write to", "standard output");
     }
 }
@@ -135,8 +141,7 @@ void PrintAndFlush(std::string_view text) {
 void WriteWholeFile(const std::string& utf8Path, std::string_view contents) {
     const std::filesystem::path path = PathFromUtf8(utf8Path);
     const UniqueFile file(Open(path, "wb"));
-    if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) < contents.size() ||
-        std::fflush(file.get()) != 0) {
+    if (!file || !WriteAndFlush(file.get(), contents)) {
         ThrowErrno("write", path);
     }
 }

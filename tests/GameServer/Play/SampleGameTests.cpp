@@ -47,9 +47,11 @@ TEST_F(SampleGame, ThePortalLeadsToTheArenaWithTheCoinsFromTheWay) {
 
 TEST_F(SampleGame, AMonsterChasesAndKillsAndTheHeroComesBack) {
     Peer& peer = Enter({"pit"});
-    SceneOf(peer).Instantiate("Monster", {350, 0});
-    Tick();
-    for (const char* state : {"Patrol", "Chase", "Attack"}) {
+    const GameObject monster = SceneOf(peer).Instantiate("Monster", {1000, 0});
+    Tick(2);
+    EXPECT_EQ(peer.FindKind("Monster")->Get("Animator").Text("state"), "Patrol");
+    monster.SetPosition({300, 0});
+    for (const char* state : {"Chase", "Attack"}) {
         ASSERT_TRUE(TickUntil(60, [&] { return peer.FindKind("Monster")->Get("Animator").Text("state") == state; }))
             << state;
     }
