@@ -3,16 +3,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <typeinfo>
 #include <utility>
 
-#include "EngineServerHandler.h"
 #include "GameServer/Admin/Traffic.h"
 #include "GameServer/Host/Detail/ServerParts.h"
 #include "GameServer/Host/Detail/SessionLink.h"
+#include "GameServer/Room/OptionLimits.h"
+#include "Protocol/OptionCount.h"
 #include "Protocol/ServerPackets.h"
 #include "ServerCore/Base/Frame.h"
 #include "ServerCore/Base/Prefetch.h"
@@ -23,10 +25,6 @@ namespace {
 
 // A map of tiny entries takes far longer to parse than its size says, and no real request has a large one.
 constexpr std::size_t kExtraChargeForAMapsByte = 15;
-
-bool HasMapOfOptions(std::uint16_t id) {
-    return id == EngineServerHandler::PKT_C_JOIN || id == EngineServerHandler::PKT_C_LIST_ROOMS;
-}
 
 }  // namespace
 
@@ -87,7 +85,14 @@ void GameSession::OnPrefetch() const {
 void GameSession::OnPacket(std::uint16_t id, ConstBytes body) {
     detail::ServerParts& parts = detail::ServerParts::Of(server_);
     parts.traffic->CountIn(id, FrameHeader::kSizeBytes + body.size());
-    if (HasMapOfOptions(id) && !detail::NetAccess::ChargeBytes(*this, kExtraChargeForAMapsByte * body.size())) return;
+    if (const std::optional<detail::OptionCount> options = detail::CountOptions(id, body)) {
+        if (!detail::NetAccess::ChargeBytes(*this, kExtraChargeForAMapsByte * body.size())) return;
+        if (options->entries > detail::kMaxOptions && usesEnginePackets_) {
+            server_.Env().counters["requests.too_many_options"].Add();
+            Send(packets::Refused(options->request, Reason::BadRequest, detail::DescribeOptionLimits()));
+            return;
+        }
+    }
     switch (parts.router.Dispatch(*this, id, body)) {
         case DispatchResult::Handled: break;
         case DispatchResult::UnknownId: parts.unknownPackets.Add(); break;

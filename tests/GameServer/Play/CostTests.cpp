@@ -177,6 +177,19 @@ TEST_F(Costs, AClientThatSendsHugeMapsIsToldAndClosedAndTheNextFromItsAddressPla
     Enter();
 }
 
+TEST_F(Costs, ARequestWithTooManyOptionsIsRefusedBeforeItIsParsed) {
+    Open();
+    Peer& peer = Connect();
+    Settle();
+    Options options;
+    for (int entry = 0; entry < 33; ++entry) options[std::to_string(entry)] = "";
+    peer.ListRooms("", options);
+    peer.Join({"town", options});
+    Settle();
+    EXPECT_THAT(peer.Heard(), Contains(HasSubstr("at most 32 options")).Times(2));
+    EXPECT_EQ(server->Env().counters["requests.too_many_options"].Value(), 2U);
+}
+
 TEST_F(Costs, WhispersCannotGetTheirHearerClosed) {
     config.limits.maxQueuedBytes = 65'535;
     Open();
