@@ -86,6 +86,7 @@ bool Serve(const CommandLine& commandLine, const std::function<void(Server&)>& s
 
     const auto upkeep = std::make_shared<JobQueue>(server.Jobs(), "upkeep");
     upkeep->DoTimer(Every{std::chrono::seconds(1)}, [&reserve] { reserve.Refill(); });
+    upkeep->DoTimer(Every{std::chrono::seconds(10)}, [] { ReturnFreeMemory(); });
 
     stopSignal.Wait();
     log.Info("stopping");

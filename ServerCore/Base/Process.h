@@ -20,6 +20,10 @@ void LowerThisThreadsPriority();
 // What all of this process's threads have used, in the kernel too.
 Duration ProcessorTime();
 
+// Gives the pages that the heap holds free back to the system. glibc keeps them in the arena of the thread that
+// allocated them, so large rooms that come and go on several workers would leave each worker with its own peak.
+void ReturnFreeMemory();
+
 // Lets the process open as many sockets as the system allows it, and returns that number.
 std::size_t RaiseOpenFileLimit();
 

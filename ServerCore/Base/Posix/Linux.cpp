@@ -1,5 +1,6 @@
 // The calls that only Linux has, apart from io_uring. PlainPosix.cpp defines the same functions for other systems.
 
+#include <malloc.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/resource.h>
@@ -31,6 +32,12 @@ void LowerThisThreadsPriority() {
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &none);
     const auto self = static_cast<id_t>(gettid());
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + 10);
+}
+
+void ReturnFreeMemory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 std::filesystem::path ProgramFolder() {

@@ -33,6 +33,8 @@ void LowerThisThreadsPriority() {
     pthread_setschedparam(pthread_self(), policy, &parameters);
 }
 
+void ReturnFreeMemory() {}
+
 #ifdef __APPLE__
 std::filesystem::path ProgramFolder() {
     std::array<char, 4096> path{};

@@ -54,6 +54,9 @@ void LowerThisThreadsPriority() {
     SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_LOWEST);
 }
 
+// The heap decommits its free pages by itself.
+void ReturnFreeMemory() {}
+
 std::size_t RaiseOpenFileLimit() {
     return std::numeric_limits<std::size_t>::max();
 }
