@@ -116,8 +116,8 @@ macro(_tickroom_look_for_Utf8proc)
 endmacro()
 
 macro(_tickroom_look_for_PostgreSQL)
-    find_package(PostgreSQL QUIET)
-    _tickroom_stand_in(PostgreSQL "libpq (or set TICKROOM_CLUSTER=OFF)" PostgreSQL::PostgreSQL)
+    find_package(PostgreSQL 14 QUIET)
+    _tickroom_stand_in(PostgreSQL "libpq 14 or later (or set TICKROOM_CLUSTER=OFF)" PostgreSQL::PostgreSQL)
 endmacro()
 
 macro(_tickroom_look_for_Hiredis)

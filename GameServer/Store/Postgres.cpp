@@ -26,7 +26,11 @@ constexpr int kBinary = 1;
 constexpr Oid kByteaType = 17;
 constexpr Oid kBigintType = 20;
 
-using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+// So that a long transaction is not held in memory whole.
+constexpr std::size_t kMaxUnanswered = 16;
+constexpr std::size_t kMaxUnansweredBytes = std::size_t{1024} * 1024;
+
+using PgResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 TimePoint RealNow() {
     return std::chrono::steady_clock::now();
@@ -94,9 +98,13 @@ void Postgres::Connect() {
     const std::array<const char*, 5> keys{"connect_timeout", "target_session_attrs", "dbname", "client_encoding"};
     const std::array<const char*, 5> values{"3", "read-write", url_.c_str(), "UTF8"};
     connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1), PQfinish);
+    preparedNames_.clear();
+    unansweredCount_ = unansweredBytes_ = 0;
     try {
-        if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0)
+        if (PQstatus(connection_.get()) != CONNECTION_OK || PQsetnonblocking(connection_.get(), 1) != 0 ||
+            PQenterPipelineMode(connection_.get()) == 0) {
             Lose(PQerrorMessage(connection_.get()));
+        }
         PQsetNoticeProcessor(
             connection_.get(), [](void*, const char*) {}, nullptr);
         onConnected_(*this);
@@ -108,31 +116,67 @@ void Postgres::Connect() {
     }
 }
 
-// libpq's waiting calls have no deadline, and a server that is cut off never answers.
 Postgres::Rows Postgres::Run(const std::string& statement, std::initializer_list<Value> values) {
+    Send(statement, values);
+    return AwaitResults();
+}
+
+void Postgres::RunWithNext(const std::string& statement, std::initializer_list<Value> values) {
+    Send(statement, values);
+    if (unansweredCount_ >= kMaxUnanswered || unansweredBytes_ >= kMaxUnansweredBytes) AwaitResults();
+}
+
+void Postgres::Send(const std::string& statement, std::initializer_list<Value> values) {
     if (!connection_) Connect();
-    PGconn* connection = connection_.get();
+    const char* name = values.size() == 0 ? nullptr : Prepare(statement).c_str();
     std::vector<const char*> starts;
     std::vector<int> sizes;
     for (const Value& value : values) {
         starts.push_back(value.bytes.data());
         sizes.push_back(static_cast<int>(value.bytes.size()));
+        unansweredBytes_ += value.bytes.size();
     }
     const std::vector<int> formats(values.size(), kBinary);
-    if (PQsendQueryParams(connection, statement.c_str(), static_cast<int>(values.size()), nullptr, starts.data(),
-                          sizes.data(), formats.data(), kBinary) == 0) {
-        Lose(PQerrorMessage(connection));
-    }
+    PGconn* connection = connection_.get();
+    const int isSent =
+        name ? PQsendQueryPrepared(connection, name, static_cast<int>(values.size()), starts.data(), sizes.data(),
+                                   formats.data(), kBinary)
+             : PQsendQueryParams(connection, statement.c_str(), 0, nullptr, nullptr, nullptr, nullptr, kBinary);
+    if (isSent == 0) Lose(PQerrorMessage(connection));
+    ++unansweredCount_;
+}
+
+const std::string& Postgres::Prepare(const std::string& statement) {
+    if (const auto known = preparedNames_.find(statement); known != preparedNames_.end()) return known->second;
+    const std::string name = fmt::format("tickroom_{}", preparedNames_.size());
+    if (PQsendPrepare(connection_.get(), name.c_str(), statement.c_str(), 0, nullptr) == 0)
+        Lose(PQerrorMessage(connection_.get()));
+    ++unansweredCount_;
+    AwaitResults();
+    return preparedNames_[statement] = name;
+}
+
+// Gives the rows of the last statement that was sent, or throws the first error. It polls, since libpq's waiting calls
+// have no deadline, and a server that is cut off never answers.
+Postgres::Rows Postgres::AwaitResults() {
+    PGconn* connection = connection_.get();
+    if (PQpipelineSync(connection) == 0) Lose(PQerrorMessage(connection));
     const TimePoint deadline = RealNow() + kPatience;
     while (PQflush(connection) == 1) Await(deadline, true);
-
-    Result result(nullptr, PQclear);
-    for (;;) {
+    const auto takeResult = [&] {
         while (PQisBusy(connection) != 0) Await(deadline, false);
-        Result next(PQgetResult(connection), PQclear);
-        if (!next) break;
-        if (!result || PQresultStatus(next.get()) == PGRES_FATAL_ERROR) result = std::move(next);
+        return PgResult(PQgetResult(connection), PQclear);
+    };
+
+    // A null ends the results of each statement, and one more result marks the end of the pipeline.
+    PgResult result(nullptr, PQclear);
+    for (; unansweredCount_ > 0; --unansweredCount_) {
+        while (PgResult next = takeResult()) {
+            if (!result || PQresultStatus(result.get()) != PGRES_FATAL_ERROR) result = std::move(next);
+        }
     }
+    unansweredBytes_ = 0;
+    if (PQresultStatus(takeResult().get()) != PGRES_PIPELINE_SYNC) Lose(PQerrorMessage(connection));
     if (PQstatus(connection) != CONNECTION_OK) Lose(PQerrorMessage(connection));
     // This host has become a standby. A new connection looks for the one that takes writes.
     const char* code = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
@@ -158,6 +202,7 @@ void Postgres::Await(TimePoint deadline, bool isWriting) {
 
 void Postgres::RollBack() noexcept {
     try {
+        // If a statement that is still unanswered has failed, this throws, and ending the connection rolls back.
         if (connection_) Run("ROLLBACK");
     } catch (...) {
         connection_.reset();

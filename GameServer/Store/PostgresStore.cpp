@@ -233,30 +233,30 @@ void PostgresStore::Put(Shelf shelf, const std::vector<std::string_view>& keys,
     constexpr std::string_view kGiven = "FROM unnest($1::bytea[], $2::bytea[]) AS given (key, value)";
     constexpr std::string_view kOrUpdate = "ON CONFLICT (key) DO UPDATE SET value = excluded.value";
     if (use_ == Use::InCluster && HasOwners(shelf)) {
-        database_.Run(fmt::format("INSERT INTO {0} SELECT key, value, $3::bigint {1} {2} WHERE {0}.owner = $3",
-                                  NameOf(shelf), kGiven, kOrUpdate),
-                      {keys, values, epoch_});
+        database_.RunWithNext(fmt::format("INSERT INTO {0} SELECT key, value, $3::bigint {1} {2} WHERE {0}.owner = $3",
+                                          NameOf(shelf), kGiven, kOrUpdate),
+                              {keys, values, epoch_});
     } else if (use_ == Use::InCluster && shelf == Shelf::Characters) {
-        database_.Run(
+        database_.RunWithNext(
             fmt::format(
                 "INSERT INTO characters SELECT key, given.value {} JOIN sessions USING (key) WHERE owner = $3 {}",
                 kGiven, kOrUpdate),
             {keys, values, epoch_});
     } else {
-        database_.Run(fmt::format("INSERT INTO {} SELECT key, value {} {}", NameOf(shelf), kGiven, kOrUpdate),
-                      {keys, values});
+        database_.RunWithNext(fmt::format("INSERT INTO {} SELECT key, value {} {}", NameOf(shelf), kGiven, kOrUpdate),
+                              {keys, values});
     }
 }
 
 void PostgresStore::Erase(Shelf shelf, const std::vector<std::string_view>& keys) {
     const std::string erase = fmt::format("DELETE FROM {} WHERE key = ANY ($1::bytea[])", NameOf(shelf));
     if (use_ == Use::InCluster && HasOwners(shelf)) {
-        database_.Run(erase + " AND owner = $2", {keys, epoch_});
+        database_.RunWithNext(erase + " AND owner = $2", {keys, epoch_});
     } else if (use_ == Use::InCluster && shelf == Shelf::Characters) {
-        database_.Run(erase + " AND EXISTS (SELECT FROM sessions WHERE key = characters.key AND owner = $2)",
-                      {keys, epoch_});
+        database_.RunWithNext(erase + " AND EXISTS (SELECT FROM sessions WHERE key = characters.key AND owner = $2)",
+                              {keys, epoch_});
     } else {
-        database_.Run(erase, {keys});
+        database_.RunWithNext(erase, {keys});
     }
 }
 
