@@ -103,6 +103,10 @@ void PostgresStore::SetUpConnection(Postgres& database) {
                                 "tcp_keepalives_idle = 5", "tcp_keepalives_interval = 2", "tcp_keepalives_count = 3"}) {
         database.Run(fmt::format("SET {}", setting));
     }
+    // Planning a statement for each set of values takes longer than running it. A plan that is kept must not scan a
+    // table that was small when it was made, and the cost that forbids such scans would set off the compiler.
+    for (const char* setting : {"plan_cache_mode = force_generic_plan", "enable_seqscan = off", "jit = off"})
+        database.Run(fmt::format("SET {}", setting));
     if (use_ == Use::Reading) return;
     NameConnection(database);
     if (database.Run("SHOW synchronous_commit")[0][0] == "off") database.Run("SET synchronous_commit = on");
