@@ -1,9 +1,11 @@
 #include "Protocol/Result.h"
 
-namespace tickroom::detail {
+namespace tickroom {
 
-void Throw(const Failure& failure) {
+Failure::~Failure() = default;
+
+void detail::Throw(const Failure& failure) {
     throw Failure(failure);
 }
 
-}  // namespace tickroom::detail
+}  // namespace tickroom

@@ -15,6 +15,10 @@ namespace tickroom {
 class Failure : public Error {
 public:
     explicit Failure(const std::string& text, Reason why = Reason::Denied) : Error(text), reason(why) {}
+    Failure(const Failure&) = default;
+    Failure& operator=(const Failure&) = default;
+    // Not inline, so that the class's type information comes from the library, also for code compiled without RTTI.
+    ~Failure() override;
 
     Reason reason;
 };

@@ -8,10 +8,6 @@ tickroom_add_tests(PlayTests LABEL play
             ReplicationTests.cpp SampleGameTests.cpp ViewModelTests.cpp WithoutExceptions.cpp
     LIBRARIES PlaySupport)
 set_property(SOURCE WithoutExceptions.cpp PROPERTY COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/GR-,-fno-exceptions;-fno-rtti>")
-if(TICKROOM_SANITIZE MATCHES undefined)
-    # UBSan reads the type from each vtable, and the linker may keep the copy of a vtable that this file made.
-    set_property(SOURCE WithoutExceptions.cpp APPEND PROPERTY COMPILE_OPTIONS -frtti)
-endif()
 tickroom_add_manual_examples(PlayTests rooms)
 
 tickroom_add_tests(DurabilityTests LABEL durability
