@@ -19,7 +19,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/GeneratorTools.cmake)
 include(cmake/Packets.cmake)
 
-tickroom_require_dependencies(Boost BoostUrl CLI11 Fmt Json OpenSSL Protobuf Sodium Spdlog SQLite Threads Toml Utf8proc)
+tickroom_require_dependencies(Boost BoostUrl CLI11 Detour Fmt Json OpenSSL Protobuf Pugixml Recast Sodium Spdlog SQLite
+                              Threads TinyGltf TinyObj Toml Utf8proc Zlib Zstd)
 if(TICKROOM_CLUSTER)
     tickroom_require_dependencies(Hiredis PostgreSQL)
 endif()

@@ -22,7 +22,7 @@ FROM debian:12-slim
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
         libfmt9 libhiredis0.14 libpq5 libprotobuf32 libsodium23 libspdlog1.10 libsqlite3-0 libssl3 libutf8proc2 \
-        libtomlplusplus3 liburing2 libboost-url1.81.0 \
+        libtomlplusplus3 liburing2 libboost-url1.81.0 libpugixml1v5 librecast1 libzstd1 zlib1g \
     && rm -rf /var/lib/apt/lists/*
 RUN groupadd --gid 10001 tickroom \
     && useradd --uid 10001 --gid 10001 --home-dir /data --no-create-home --shell /usr/sbin/nologin tickroom \

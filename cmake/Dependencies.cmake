@@ -42,14 +42,23 @@ function(_tickroom_stand_in name description)
     set(TICKROOM_MISSING ${TICKROOM_MISSING} "${description}" PARENT_SCOPE)
 endfunction()
 
-# Defines name::name, for a library that comes without a CMake package.
+# Defines name::name, for a library that comes without a CMake package. Further arguments go to find_path.
 function(tickroom_find_plain_library name header)
-    find_path(TICKROOM_${name}_INCLUDE_DIR ${header})
+    find_path(TICKROOM_${name}_INCLUDE_DIR ${header} ${ARGN})
     find_library(TICKROOM_${name}_LIBRARY NAMES ${name} lib${name})
     if(TICKROOM_${name}_INCLUDE_DIR AND TICKROOM_${name}_LIBRARY AND NOT TARGET ${name}::${name})
         add_library(${name}::${name} UNKNOWN IMPORTED)
         set_target_properties(${name}::${name} PROPERTIES IMPORTED_LOCATION ${TICKROOM_${name}_LIBRARY}
                               INTERFACE_INCLUDE_DIRECTORIES ${TICKROOM_${name}_INCLUDE_DIR})
+    endif()
+endfunction()
+
+# Defines name::name, for a library that one of our sources compiles from its header.
+function(tickroom_find_header_library name header)
+    find_path(TICKROOM_${name}_INCLUDE_DIR ${header})
+    if(TICKROOM_${name}_INCLUDE_DIR AND NOT TARGET ${name}::${name})
+        add_library(${name}::${name} INTERFACE IMPORTED)
+        target_include_directories(${name}::${name} INTERFACE ${TICKROOM_${name}_INCLUDE_DIR})
     endif()
 endfunction()
 
@@ -113,6 +122,51 @@ macro(_tickroom_look_for_Utf8proc)
         endif()
     endif()
     _tickroom_stand_in(Utf8proc utf8proc utf8proc::utf8proc)
+endmacro()
+
+macro(_tickroom_look_for_Pugixml)
+    find_package(pugixml 1.11 QUIET)
+    _tickroom_stand_in(Pugixml "pugixml 1.11 or later" pugixml::pugixml)
+endmacro()
+
+macro(_tickroom_look_for_Zlib)
+    find_package(ZLIB QUIET)
+    _tickroom_stand_in(Zlib zlib ZLIB::ZLIB)
+endmacro()
+
+macro(_tickroom_look_for_Zstd)
+    find_package(zstd CONFIG QUIET)
+    if(NOT TARGET zstd::libzstd_shared AND NOT TARGET zstd::libzstd_static)
+        tickroom_find_plain_library(zstd zstd.h)
+    endif()
+    _tickroom_stand_in(Zstd zstd zstd::libzstd_shared zstd::libzstd_static zstd::zstd)
+endmacro()
+
+# One project has both libraries, and only from its version 1.6 a CMake package.
+macro(_tickroom_look_for_part_of_recast part header)
+    find_package(recastnavigation CONFIG QUIET)
+    if(NOT TARGET RecastNavigation::${part})
+        tickroom_find_plain_library(${part} ${header} PATH_SUFFIXES recastnavigation)
+    endif()
+    _tickroom_stand_in(${part} "${part}, of recastnavigation 1.5.1 or later" RecastNavigation::${part} ${part}::${part})
+endmacro()
+
+macro(_tickroom_look_for_Recast)
+    _tickroom_look_for_part_of_recast(Recast Recast.h)
+endmacro()
+
+macro(_tickroom_look_for_Detour)
+    _tickroom_look_for_part_of_recast(Detour DetourNavMesh.h)
+endmacro()
+
+macro(_tickroom_look_for_TinyGltf)
+    tickroom_find_header_library(tiny_gltf tiny_gltf.h)
+    _tickroom_stand_in(TinyGltf "tinygltf 2.7 or later" tiny_gltf::tiny_gltf)
+endmacro()
+
+macro(_tickroom_look_for_TinyObj)
+    tickroom_find_header_library(tiny_obj_loader tiny_obj_loader.h)
+    _tickroom_stand_in(TinyObj "tinyobjloader 2" tiny_obj_loader::tiny_obj_loader)
 endmacro()
 
 macro(_tickroom_look_for_PostgreSQL)

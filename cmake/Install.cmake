@@ -47,8 +47,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION games)
 # dpkg-shlibdeps finds what the programs need. These are for the generator, and for Dependencies.cmake.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(debian_packages python3 python3-protobuf python3-jinja2 protobuf-compiler pkg-config libprotobuf-dev libfmt-dev
-    libspdlog-dev libtomlplusplus-dev libssl-dev libsqlite3-dev libsodium-dev libutf8proc-dev
-    "libboost-url1.81-dev | libboost-url-dev")
+    libspdlog-dev libtomlplusplus-dev libssl-dev libsqlite3-dev libsodium-dev libutf8proc-dev libpugixml-dev zlib1g-dev
+    libzstd-dev librecast-dev "libboost-url1.81-dev | libboost-url-dev")
 if(TICKROOM_URING)
     list(APPEND debian_packages liburing-dev)
 endif()

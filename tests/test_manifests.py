@@ -23,15 +23,21 @@ LIBRARIES = {
     "libhiredis": ([], "hiredis"),
     "libpq": ([], "libpq"),
     "libprotobuf": (["protobuf"], "protobuf"),
+    "libpugixml": (["pugixml"], "pugixml"),
     "librapidcheck": ([], None),
+    "librecast": (["recastnavigation"], None),
     "libsodium": (["libsodium"], "libsodium"),
     "libspdlog": (["spdlog"], "spdlog"),
     "libsqlite3": (["sqlite3"], None),
     "libssl": (["openssl"], "openssl@3"),
+    "libtinygltf": (["tinygltf"], None),
+    "libtinyobjloader": (["tinyobjloader"], None),
     "libtomlplusplus": (["tomlplusplus"], "tomlplusplus"),
     "liburing": ([], None),
     "libutf8proc": (["utf8proc"], "utf8proc"),
+    "libzstd": (["zstd"], "zstd"),
     "nlohmann-json3": (["nlohmann-json"], "nlohmann-json"),
+    "zlib1g": (["zlib"], None),
 }
 
 

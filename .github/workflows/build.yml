@@ -105,8 +105,19 @@ jobs:
       - name: Install the packages
         run: |
           brew install boost ccache cli11 fmt googletest hiredis libpq libsodium nlohmann-json openssl@3 utf8proc \
-            prometheus protobuf spdlog tomlplusplus
+            prometheus protobuf pugixml spdlog tomlplusplus zstd
           python -m pip install protobuf jinja2 pytest
+      - name: Build the libraries that Homebrew lacks
+        run: |
+          cd "$RUNNER_TEMP"
+          git clone --depth 1 --branch v1.6.0 https://github.com/recastnavigation/recastnavigation
+          git clone --depth 1 --branch v2.9.3 https://github.com/syoyo/tinygltf
+          git clone --depth 1 --branch v2.0.0rc13 https://github.com/tinyobjloader/tinyobjloader
+          cmake -S recastnavigation -B recast --install-prefix "$PWD/prefix" -DCMAKE_BUILD_TYPE=Release \
+            -DCMAKE_POLICY_VERSION_MINIMUM=3.5 -DRECASTNAVIGATION_{DEMO,TESTS,EXAMPLES}=OFF
+          cmake --build recast --target install --parallel 3
+          cp tinygltf/tiny_gltf.h tinyobjloader/tiny_obj_loader.h prefix/include/
+          echo "CMAKE_PREFIX_PATH=$PWD/prefix" >>"$GITHUB_ENV"
       # Homebrew has no RapidCheck, and its Box2D is version 3.
       - name: Configure
         run: |

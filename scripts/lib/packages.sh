@@ -6,7 +6,8 @@ declare -A debian_packages=(
     [generator]="python3 python3-protobuf python3-jinja2 protobuf-compiler libprotobuf-dev"
     [build]="g++ cmake ninja-build ccache pkg-config libboost1.81-dev|libboost-dev libfmt-dev libspdlog-dev
              liburing-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libssl-dev libsqlite3-dev libsodium-dev
-             libboost-url1.81-dev|libboost-url-dev libutf8proc-dev libpq-dev libhiredis-dev"
+             libboost-url1.81-dev|libboost-url-dev libutf8proc-dev libpq-dev libhiredis-dev libpugixml-dev zlib1g-dev
+             libzstd-dev librecast-dev libtinygltf-dev libtinyobjloader-dev"
     [test]="libgtest-dev libgmock-dev librapidcheck-dev libbox2d-dev python3-pytest python3-jwt
             python3-cryptography openssl"
     [cluster]="postgresql redis-server"

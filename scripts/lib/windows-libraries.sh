@@ -17,11 +17,17 @@ install_windows_libraries() (
     windows_library spdlog -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF
     windows_library googletest
     windows_library utf8proc
+    windows_library pugixml
+    windows_source recastnavigation build_recast
+    windows_source zlib build_zlib
+    windows_source libzstd build_zstd
     windows_source openssl build_openssl
     windows_source sqlite3 build_sqlite
     windows_source libsodium build_sodium
     windows_headers boost
     build_boost_url
+    windows_headers tiny_gltf.h
+    windows_headers tiny_obj_loader.h
     windows_headers CLI CLI11 cli11
     windows_headers toml++ tomlplusplus tomlplusplus
     windows_headers nlohmann nlohmann_json nlohmann-json3
@@ -62,9 +68,29 @@ build_openssl() {
         make -j"$(nproc)" build_libs && make install_dev
 }
 
+# build_archive NAME SOURCE_OR_FLAG...: compiles the sources into the library of that name.
+build_archive() {
+    rm -f ./*.o
+    x86_64-w64-mingw32-gcc-posix -O1 -DNDEBUG -c "${@:2}" && x86_64-w64-mingw32-ar rcs "$windows_prefix/lib/lib$1.a" ./*.o
+}
+
 build_sqlite() {
-    ./configure --disable-tcl && make sqlite3.c && x86_64-w64-mingw32-gcc-posix -O1 -c sqlite3.c &&
-        x86_64-w64-mingw32-ar rcs "$windows_prefix/lib/libsqlite3.a" sqlite3.o && cp sqlite3.h "$windows_prefix/include/"
+    ./configure --disable-tcl && make sqlite3.c && build_archive sqlite3 sqlite3.c && cp sqlite3.h "$windows_prefix/include/"
+}
+
+build_recast() {
+    local part
+    for part in Recast Detour; do
+        build_archive "$part" "-I$part/Include" "$part"/Source/*.cpp && cp "$part"/Include/*.h "$windows_prefix/include/" || return
+    done
+}
+
+# Debian's source leaves out the files that zlib's own build wants on Windows.
+build_zlib() { build_archive z -DHAVE_UNISTD_H ./*.c && cp zlib.h zconf.h "$windows_prefix/include/"; }
+
+# Maps are only read, so the compressor is left out.
+build_zstd() {
+    build_archive zstd -DZSTD_DISABLE_ASM lib/{common,decompress}/*.c && cp lib/zstd{,_errors}.h "$windows_prefix/include/"
 }
 
 build_sodium() {
@@ -83,7 +109,7 @@ build_boost_url() {
     die "could not build Boost.URL for Windows"
 }
 
-# windows_headers FOLDER [NAME SOURCE_PACKAGE]: offers the host's header-only library in /usr/include/FOLDER, and makes
+# windows_headers PATH [NAME SOURCE_PACKAGE]: offers the host's header-only library in /usr/include/PATH, and makes
 # it the CMake target NAME::NAME. The host's own package would put all of /usr/include, with Linux's C library, on the
 # include path.
 windows_headers() {
