@@ -1,5 +1,6 @@
 add_subdirectory(Ecs)
 add_subdirectory(Physics)
+add_subdirectory(Navigation)
 add_subdirectory(Scene)
 add_subdirectory(Replication)
 add_subdirectory(Store)

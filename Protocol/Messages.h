@@ -100,6 +100,17 @@ struct OwnState {
     bool operator==(const OwnState&) const = default;
 };
 
+namespace detail {
+
+// The rest of it, in a room on a level or with a step function.
+struct OwnStep {
+    std::string function;
+    float height = 0;
+    std::string state;
+};
+
+}  // namespace detail
+
 enum class ChatScope { Room, Whisper, Server, Notice, Party };
 
 struct ChatLine {

@@ -77,6 +77,15 @@ void SnapshotWriter::AddOwn(const OwnState& known, const OwnState& now) {
     });
 }
 
+void SnapshotWriter::AddOwnStep(const OwnStep* known, const OwnStep& now) {
+    if (known && known->height == now.height && known->state == now.state) return;
+    PutSized(head_, Snapshot::kOwnStepFieldNumber, [&] {
+        if (!known) PutBytes(head_, wire::OwnStep::kFunctionFieldNumber, AsBytes(now.function));
+        if (!known || known->height != now.height) PutFloat(head_, wire::OwnStep::kHeightFieldNumber, now.height);
+        if (!known || known->state != now.state) PutBytes(head_, wire::OwnStep::kStateFieldNumber, AsBytes(now.state));
+    });
+}
+
 void SnapshotWriter::AddLeft(std::uint32_t id) {
     PutVarint(left_, id);
 }

@@ -33,6 +33,8 @@ public:
 
     void Begin(std::uint32_t tick, std::uint32_t lastInput);
     void AddOwn(const OwnState& known, const OwnState& now);
+    // `known` is null for a client that has been told nothing.
+    void AddOwnStep(const OwnStep* known, const OwnStep& now);
     void AddLeft(std::uint32_t id);
     void Add(Form form, ConstBytes bytes) {
         ByteList& part = parts_[static_cast<std::size_t>(form)];

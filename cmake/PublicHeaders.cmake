@@ -21,11 +21,13 @@ tickroom_install_headers(GameServer/Ecs
     SystemAccess SystemOptions TypeRegistry Uuid WillDespawn Workers World)
 tickroom_install_headers(GameServer/Ecs/Detail
     ComponentType EventQueue FunctionSystem NodeTraits PartRunner QueryState SingletonTable TermTraits)
-tickroom_install_headers(GameServer/Physics Body Bounds Cast Collide Contact PhysicsSettings PhysicsWorld Shape Vec2 WalkMap)
+tickroom_install_headers(GameServer/Physics
+    Body Bounds Cast Collide Contact Outline PhysicsSettings PhysicsWorld Shape Spot StepFunction Vec2 WalkMap)
+tickroom_install_headers(GameServer/Navigation Navigation)
 tickroom_install_headers(GameServer/Scene
-    Animator AnimatorController Colliders Collision GameObject MapPlacement PlayerInput Random Rigidbody Scene
+    Animator AnimatorController Colliders Collision GameObject MapPlacement NavAgent PlayerInput Random Rigidbody Scene
     SceneRegistry SceneTime Script Transform)
-tickroom_install_headers(GameServer/Scene/Resources AnimationClip Limits Properties ResourceManager Table TileMap)
+tickroom_install_headers(GameServer/Scene/Resources AnimationClip LevelAxes Limits Properties ResourceManager Table TileMap)
 tickroom_install_headers(GameServer/Replication Networked ReplicationSchema Rewind ViewSettings)
 tickroom_install_headers(GameServer/Store GameData SaveQueue Store Transaction)
 tickroom_install_headers(GameServer/Room ChatRecorder GameDefinition JobWorkers Replay RoomCommands RoomType)

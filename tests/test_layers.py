@@ -15,7 +15,7 @@ def game_layers(names):
     return {f"GameServer/{name}" for name in names.split()}
 
 
-BELOW_HOST = game_layers("Ecs Physics Scene Replication Store Room Login Lobby Social Cluster Admin")
+BELOW_HOST = game_layers("Ecs Physics Navigation Scene Replication Store Room Login Lobby Social Cluster Admin")
 # These were installed before their layers had folders, and keep their paths.
 LAYER_OF_INSTALLED = {
     "GameServer/Host/Authenticator.h": "GameServer/Login",
@@ -29,11 +29,11 @@ MAY_INCLUDE = {
     "Protocol": BASE,
     "GameServer/Ecs": BASE,
     "GameServer/Physics": BASE,
-    "GameServer/Scene": BASE | {"GameServer/Ecs", "GameServer/Physics"},
+    "GameServer/Navigation": BASE | {"GameServer/Physics"},
+    "GameServer/Scene": BASE | game_layers("Ecs Physics Navigation"),
     "GameServer/Replication": BASE | {"Protocol", "GameServer/Scene", "GameServer/Physics", "GameServer/Ecs"},
     "GameServer/Store": BASE | {"Protocol", "ServerCore/Job"},
-    "GameServer/Room": BASE
-    | {"Protocol", "ServerCore/Job", "GameServer/Replication", "GameServer/Scene", "GameServer/Ecs"},
+    "GameServer/Room": BASE | {"Protocol", "ServerCore/Job"} | game_layers("Ecs Physics Navigation Scene Replication"),
     "GameServer/Login": BASE | {"Protocol", "ServerCore/Job"} | game_layers("Ecs Store"),
     "GameServer/Lobby": BASE | {"Protocol", "ServerCore/Job"} | game_layers("Ecs Store Room Login"),
     "GameServer/Social": BASE | {"Protocol", "ServerCore/Job"} | game_layers("Ecs Store Room Login Lobby"),
@@ -41,7 +41,7 @@ MAY_INCLUDE = {
     "GameServer/Admin": CORE | {"Protocol"} | game_layers("Store Room Login Lobby"),
     "GameServer/Host": CORE | BELOW_HOST | {"Protocol"},
     "GameServer/Testing": CORE | BELOW_HOST | {"Protocol", "GameServer/Host", "Tools/Client"},
-    "GameServer/Classic": CORE | {"Protocol"} | game_layers("Ecs Scene Replication Room Host"),
+    "GameServer/Classic": CORE | {"Protocol"} | game_layers("Ecs Physics Navigation Scene Replication Room Host"),
     "GameServer/Game": CORE | {"Protocol"} | game_layers("Ecs Physics Scene Replication Store Room Host Classic"),
 }
 SYSTEM_HEADER = re.compile(r"boost/|sys/|netinet/|arpa/|spdlog/|(liburing|unistd|windows|winsock2|pthread|netdb)\.h")

@@ -5,7 +5,7 @@ tickroom_add_library(ClassicReplication
     PRIVATE tickroom::ClassicProtocol)
 
 tickroom_add_library(ClassicRoom
-    SOURCES PlazaMovement.cpp PlazaRoom.cpp RoomPool.cpp
+    SOURCES PlazaLevel.cpp PlazaMovement.cpp PlazaRoom.cpp RoomPool.cpp
     PUBLIC tickroom::Room tickroom::ClassicReplication)
 
 tickroom_add_library(Classic

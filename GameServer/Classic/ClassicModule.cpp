@@ -8,6 +8,7 @@
 #include "GameServer/Classic/ClassicPlayer.h"
 #include "GameServer/Classic/PlazaRoom.h"
 #include "GameServer/Host/Server.h"
+#include "GameServer/Room/GameDefinition.h"
 
 namespace tickroom {
 
@@ -18,7 +19,10 @@ void AddClassicModule(Server& server) {
                                .runSpeedCmPerS = static_cast<double>(config.runSpeedCmPerS),
                                .seed = std::random_device()(),
                                .chatBytesPerS = static_cast<double>(config.chat.roomBytesPerSecond),
-                               .chatBurstBytes = config.RoomChatBurstBytes()};
+                               .chatBurstBytes = config.RoomChatBurstBytes(),
+                               .level = config.plazaLevel.empty()
+                                            ? nullptr
+                                            : server.Game().BakeLevel(config.plazaLevel, {LevelAxes::Engine::Unreal})};
     const auto openPlaza = [&server, options](RoomNumber number) {
         PlazaOptions own = options;
         own.seed += static_cast<std::uint32_t>(number);

@@ -27,11 +27,16 @@ void MoveReport::Submit(const Pose& pose) {
 
 void FollowReports::Run() {
     const double earnedCm = acrossCmPerS_ * time_->deltaSeconds;
-    players_.Each([&](Pose& pose, MoveReport& report, MoveBudget& budget) {
+    if (level_) level_->BeginTick();
+    players_.Each([&](Pose& pose, MoveReport& report, MoveBudget& budget, Footing& footing) {
         budget.spentAcrossCm = std::max(0.0, budget.spentAcrossCm - earnedCm);
         budget.spentUpDownCm = std::max(0.0, budget.spentUpDownCm - earnedCm * kUpDownFactor);
         report.applied = report.pending;
         if (report.pending) Follow(pose, report, budget);
+        if (!level_) return;
+        const Pose before = pose;
+        level_->ApplyGravity(pose, footing, time_->deltaSeconds);
+        report.applied |= pose != before;
     });
 }
 
@@ -44,9 +49,12 @@ void FollowReports::Follow(Pose& pose, MoveReport& report, MoveBudget& budget) c
     const double across = Spend(std::sqrt(dx * dx + dy * dy), acrossCmPerS_, budget.spentAcrossCm);
     const double upDown = Spend(std::abs(dz), acrossCmPerS_ * kUpDownFactor, budget.spentUpDownCm);
 
-    pose = {Approach(pose.x, claimed.x, across), Approach(pose.y, claimed.y, across),
-            Approach(pose.z, claimed.z, upDown), claimed.yaw, claimed.state};
-    report.pending = across < 1 || upDown < 1;
+    const Pose next{Approach(pose.x, claimed.x, across), Approach(pose.y, claimed.y, across),
+                    Approach(pose.z, claimed.z, upDown), claimed.yaw, claimed.state};
+    const Pose reached = level_ ? level_->Move(pose, next, claimed) : next;
+    // A player who is stuck waits for their next report.
+    report.pending = reached == next ? across < 1 || upDown < 1 : reached.x != pose.x || reached.y != pose.y;
+    pose = reached;
 }
 
 }  // namespace tickroom

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "GameServer/Classic/ClassicObject.h"
+#include "GameServer/Classic/PlazaLevel.h"
 #include "GameServer/Ecs/Query.h"
 #include "GameServer/Ecs/Singleton.h"
 #include "GameServer/Ecs/System.h"
@@ -35,17 +36,19 @@ public:
     // Packets that the network held back this long still pass uncut.
     static constexpr double kSlackSeconds = 1;
 
-    FollowReports(SystemAccess& access, double runSpeedCmPerS)
-        : players_(access), time_(access), acrossCmPerS_(runSpeedCmPerS * kTolerance) {}
+    // The level may be null.
+    FollowReports(SystemAccess& access, double runSpeedCmPerS, PlazaLevel* level)
+        : players_(access), time_(access), acrossCmPerS_(runSpeedCmPerS * kTolerance), level_(level) {}
 
     void Run() override;
 
 private:
     void Follow(Pose& pose, MoveReport& report, MoveBudget& budget) const;
 
-    Query<Pose, MoveReport, MoveBudget> players_;
+    Query<Pose, MoveReport, MoveBudget, Footing> players_;
     Singleton<const SceneTime> time_;
     const double acrossCmPerS_;
+    PlazaLevel* const level_;
 };
 
 }  // namespace tickroom

@@ -47,16 +47,19 @@ PlazaRoom::PlazaRoom(JobSystem& jobs, std::string name, const PlazaOptions& opti
       chat_(chat),
       linesRefused_(jobs.Env().counters["chat.room_busy"]),
       chatBudgetBytes_(options.chatBurstBytes) {
-    Systems().Add<FollowReports>({.name = "FollowReports", .layer = 0}, options.runSpeedCmPerS);
+    if (options.level) level_.emplace(options.level);
+    Systems().Add<FollowReports>({.name = "FollowReports", .layer = 0}, options.runSpeedCmPerS,
+                                 level_ ? &*level_ : nullptr);
     Systems().Add<RelayMoves>({.name = "RelayMoves", .layer = 1}, view_);
 }
 
 void PlazaRoom::Enter(ObjectId player, std::string name, std::shared_ptr<ClassicViewer> viewer) {
     TICKROOM_ASSERT(IsCurrent());
-    const Pose pose = PickSpawnPoint();
+    const Pose pose = level_ ? level_->OnGround(PickSpawnPoint()) : PickSpawnPoint();
     view_.Add({player, pose}, std::move(viewer));
     view_.Broadcast(classic::SystemLine(fmt::format("{} has entered.", name)));
-    players_[player] = GetWorld().Spawn(Player{player, std::move(name)}, pose, MoveReport{}, MoveBudget{});
+    players_[player] = GetWorld().Spawn(Player{player, std::move(name)}, pose, MoveReport{}, MoveBudget{},
+                                        Footing{pose, pose.z - kSpawnCentre.z});
 }
 
 void PlazaRoom::Leave(ObjectId player) {

@@ -3,10 +3,12 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
 #include "GameServer/Classic/ClassicView.h"
+#include "GameServer/Classic/PlazaLevel.h"
 #include "GameServer/Room/ChatRecorder.h"
 #include "GameServer/Room/Room.h"
 
@@ -19,9 +21,11 @@ struct PlazaOptions {
     // Every line goes to every client, so together the speakers could send more than a client may have waiting.
     double chatBytesPerS = 65'536;
     double chatBurstBytes = 131'072;
+    // The mesh of a level, or null.
+    std::shared_ptr<const NavMesh> level{};
 };
 
-// The room of classic clients: no walls, and everyone sees everyone.
+// The room of classic clients. Everyone sees everyone, and there are no walls unless it has a level.
 //
 // The public functions are its jobs. What they say about the world is plain data, and one that names a player who is
 // not here does nothing.
@@ -48,6 +52,7 @@ private:
     ChatRecorder& chat_;
     Counter& linesRefused_;
     double chatBudgetBytes_;  // one line may overdraw it
+    std::optional<PlazaLevel> level_;
     ClassicView view_;
     std::unordered_map<ObjectId, Entity> players_;
 };

@@ -1,13 +1,16 @@
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "GameServer/Game/Combat.h"
 #include "GameServer/Replication/Rewind.h"
 #include "GameServer/Scene/Animator.h"
+#include "GameServer/Scene/NavAgent.h"
 
 namespace sample {
 namespace {
 
+constexpr float kMonsterRadius = 34;
 constexpr float kSight = 450;
 constexpr float kReach = 95;
 constexpr float kPatrolRange = 400;
@@ -29,10 +32,13 @@ public:
         if (!IsAlive(Object())) return;
         const Vec2 here = Object().Position();
         float nearest = kNoPrey;
-        prey_ = {};
+        const Entity lastPrey = std::exchange(prey_, {});
         for (const SceneHit& hit : GetScene().Overlap(Shape::Circle(here, kSight), {MaskOf(Heroes)})) {
             const Vec2 way = hit.object.Position() - here;
-            if (Length(way) >= nearest || GetScene().Raycast(here, way, Length(way), {MaskOf(Walls)})) continue;
+            // It must see its prey to notice it, but then follows it round a corner.
+            const bool isKnown = hit.object.Id() == lastPrey && GetScene().HasNavMesh();
+            if (Length(way) >= nearest || (!isKnown && GetScene().Raycast(here, way, Length(way), {MaskOf(Walls)})))
+                continue;
             nearest = Length(way);
             prey_ = hit.object.Id();
         }
@@ -55,7 +61,11 @@ public:
         const bool isThere = IsAlive(prey);
         const Vec2 way = isThere ? prey.Position() - Object().Position() : Vec2{};
         Get<Animator>()->Set("distance", isThere ? Length(way) : kNoPrey);
-        Walk(way, speed);
+        if (isThere && speed > 0 && GetScene().HasNavMesh()) {
+            Chase(prey, speed);
+        } else {
+            Walk(way, speed);
+        }
     }
 
     void OnAnimationEvent(std::string_view name) override {
@@ -81,7 +91,16 @@ public:
     void Load(SaveReader& in) override { in.Read(home_, prey_); }
 
 private:
+    // A monster gets its agent at its first chase, and so does one that was saved before there were agents.
+    void Chase(GameObject prey, float speed) const {
+        const Handle<NavAgent> agent =
+            Get<NavAgent>() ? Get<NavAgent>() : Object().Add(NavAgent{.radius = kMonsterRadius});
+        agent->speed = speed;
+        agent->Follow(prey.Id());
+    }
+
     void Walk(Vec2 way, float speed) const {
+        if (const Handle<NavAgent> agent = Get<NavAgent>()) agent->Stop();
         Get<Rigidbody>()->velocity = Normalized(way) * speed;
         if (way != Vec2{}) Get<Transform>()->rotationDegrees = DegreesOf(way);
     }
@@ -122,7 +141,7 @@ void AddMonsters(GameDefinition& game) {
     game.Scenes().AddPrefab("Monster", [&mind](GameObject monster) {
         monster.Add(Networked{"Monster"});
         monster.Add(Health{60, 60});
-        monster.Add(CircleCollider{.radius = 34, .layer = Monsters});
+        monster.Add(CircleCollider{.radius = kMonsterRadius, .layer = Monsters});
         monster.Add<Rigidbody>();
         monster.Add<Rewindable>();
         monster.Add(Animator(mind));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "GameServer/Game/Dash.h"
 #include "GameServer/Game/Hero.h"
 #include "GameServer/Scene/MapPlacement.h"
 
@@ -15,9 +16,11 @@ namespace {
 constexpr float kUnitsPerPixel = 5;
 
 // The classes of the map's objects name prefabs: Monster, Coin and Portal. Heroes start at its Spawn points.
-RoomType RoomOnMap(const std::string& name, std::uint32_t capacity) {
+RoomType RoomOnMap(GameDefinition& game, const std::string& name, std::uint32_t capacity) {
     RoomType type{
         .name = name, .capacity = capacity, .emptyTimeout = 30s, .checkpoints = true, .maps = {name + ".tmj"}};
+    type.navMesh = game.BakeMap(type.maps[0], kUnitsPerPixel);
+    type.step = StepFunction(WalkOrDash);
     type.onCreate = [map = type.maps[0]](const RoomContext& room) {
         PlaceMap(room.scene, room.resources.GetMap(map), kUnitsPerPixel);
     };
@@ -35,13 +38,13 @@ RoomType RoomOnMap(const std::string& name, std::uint32_t capacity) {
 }  // namespace
 
 void AddSampleGame(GameDefinition& game, bool withLoadRooms) {
-    game.simulationVersion = "sample-1";
+    game.simulationVersion = "sample-2";
     AddCombat(game);
     AddHeroes(game);
     AddMonsters(game);
     AddPickups(game);
-    game.AddRoomType(RoomOnMap("town", 200));
-    game.AddRoomType(RoomOnMap("arena", 32));
+    game.AddRoomType(RoomOnMap(game, "town", 200));
+    game.AddRoomType(RoomOnMap(game, "arena", 32));
     if (withLoadRooms) AddLoadRooms(game);
 }
 

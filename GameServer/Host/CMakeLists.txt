@@ -2,8 +2,9 @@ tickroom_add_library(Host
     SOURCES AccountHandlers.cpp BackendClient.cpp Charges.cpp ChatLog.cpp CommandLine.cpp ConfigFile.cpp
             EngineHandlers.cpp GameHandlers.cpp GameSession.cpp GameSessionManager.cpp HttpClient.cpp PacketRouter.cpp
             Player.cpp RunServer.cpp Server.cpp Settings.cpp
-            Detail/Calls.cpp Detail/CheckStore.cpp Detail/GameHooks.cpp Detail/KeyFiles.cpp Detail/Listeners.cpp
-            Detail/LoginSetup.cpp Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/ServerParts.cpp
+            Detail/Calls.cpp Detail/CheckMap.cpp Detail/CheckStore.cpp Detail/GameHooks.cpp Detail/KeyFiles.cpp
+            Detail/Listeners.cpp Detail/LoginSetup.cpp Detail/MapPicture.cpp
+            Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/ServerParts.cpp
             Detail/SessionLink.cpp Detail/Shutdown.cpp Detail/Startup.cpp Detail/WebSite.cpp
     PUBLIC tickroom::Net tickroom::Protocol tickroom::Room tickroom::Store
     PRIVATE tickroom::Admin tickroom::Cluster tickroom::Http tickroom::Social

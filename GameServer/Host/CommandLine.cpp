@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,31 @@
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom {
+namespace {
+
+CLI::App& AddCheckMap(CLI::App& app, MapCheckRequest& request) {
+    using Engine = LevelAxes::Engine;
+    CLI::App& command =
+        *app.add_subcommand("check-map",
+                            "Load a map or a level, print its walls and warnings, and exit with 0 if it loads")
+             ->fallthrough();
+    command.add_option("FILE", request.path, "A Tiled map, or an OBJ or glTF level")->required();
+    command.add_option("--svg", request.svgPath, "Draw what the server will collide with")->type_name("OUT");
+    const auto addRule = [&](const char* flag, std::vector<std::string>& names, const char* help) {
+        command.add_option(flag, names, help)->type_name("NAME")->allow_extra_args(false)->take_all();
+    };
+    addRule("--walls", request.rules.walls, "A layer or class that blocks, beside those that the game names");
+    addRule("--zones", request.rules.zones, "One that is a trigger");
+    addRule("--markers", request.rules.markers, "One that gets no collider");
+    const std::map<std::string, Engine> engines{
+        {"unreal", Engine::Unreal}, {"unity", Engine::Unity}, {"godot", Engine::Godot}, {"z-up", Engine::ZUp}};
+    const auto setEngine = [&request, engines](const std::string& name) { request.axes.engine = engines.at(name); };
+    command.add_option_function<std::string>("--axes", setEngine, "What exported a level [godot]")
+        ->check(CLI::IsMember(engines));
+    return command;
+}
+
+}  // namespace
 
 CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::span<const GameSetting> game) {
     CommandLine result;
@@ -58,6 +84,8 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
         *app.add_subcommand("check-store", "Exit with 0 if this build can read all that is stored; it changes nothing")
              ->fallthrough();
     check.add_option("FILE", checkedPath, "A backup; by default, the store that the server would use");
+    MapCheckRequest mapCheck;
+    const CLI::App& checkMap = AddCheckMap(app, mapCheck);
     app.require_subcommand(0, 1);
 
     try {
@@ -72,6 +100,7 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
     if (backup) result.backupPath = backupPath;
     if (copy) result.copiedPath = copiedPath;
     if (check) result.checkedPath = checkedPath;
+    if (checkMap) result.mapCheck = mapCheck;
     if (*config) ReadConfigFile(configPath, result.config, game);
     for (const Setting& setting : settings) {
         for (const std::string& text : app.get_option(setting.Flag())->results()) {

@@ -7,10 +7,21 @@
 
 #include "GameServer/Host/GameSetting.h"
 #include "GameServer/Host/ServerConfig.h"
+#include "GameServer/Scene/Resources/LevelAxes.h"
+#include "GameServer/Scene/Resources/TileMap.h"
 
 namespace tickroom {
 
 inline constexpr const char* kServiceFlag = "--service";
+
+struct MapCheckRequest {
+    std::string path;
+    // Empty for no picture.
+    std::string svgPath;
+    // Added to the game's own.
+    MapRules rules;
+    LevelAxes axes;
+};
 
 struct CommandLine {
     // Flags over the config file over the defaults.
@@ -27,6 +38,8 @@ struct CommandLine {
     bool isService = false;
     // For the command `check-store`; empty for the store that the server would use.
     std::optional<std::string> checkedPath;
+    // For the command `check-map`.
+    std::optional<MapCheckRequest> mapCheck;
 };
 
 // The arguments are UTF-8, without the program's name. It sets the variables of the game's settings. Throws Error.

@@ -122,7 +122,12 @@ void EngineServerHandler::Handle_C_INPUT(Session& session, const wire::C_INPUT& 
     detail::SessionLink* link = session.link_;
     if (!link) return;
     link->NoteAnswer();
-    if (!link->Post(FromWire(packet))) session.GetServer().Env().counters["inputs.dropped"].Add();
+    if (packet.game_input().size() > StepFunction::kMaxInputBytes) {
+        session.Dismiss(Reason::BadRequest,
+                        fmt::format("a game's input has at most {} bytes", StepFunction::kMaxInputBytes));
+        return;
+    }
+    if (!link->Post(FromWire(packet), packet.game_input())) session.GetServer().Env().counters["inputs.dropped"].Add();
 }
 
 void EngineServerHandler::Handle_C_CHAT(Session& session, const wire::C_CHAT& packet) {

@@ -19,10 +19,12 @@
 #include <vector>
 
 #include "GameServer/Host/CommandLine.h"
+#include "GameServer/Host/Detail/CheckMap.h"
 #include "GameServer/Host/Detail/CheckStore.h"
 #include "GameServer/Host/Detail/Listeners.h"
 #include "GameServer/Host/Detail/OldFiles.h"
 #include "GameServer/Host/Server.h"
+#include "GameServer/Navigation/NavCache.h"
 #include "GameServer/Room/Replay.h"
 #include "GameServer/Store/PostgresStore.h"
 #include "GameServer/Store/ReadOnlyStore.h"
@@ -68,6 +70,7 @@ bool Serve(const CommandLine& commandLine, const std::function<void(Server&)>& s
     const Environment env{clock, log, counters};
 
     Server server(env, config);
+    server.Game().NavMeshes().KeepIn(PathFromUtf8(config.dataDir) / "cache");
     setUp(server);
     server.Start([&] {
         if (config.logFileBytes > 0)
@@ -182,6 +185,9 @@ int RunCommand(const std::vector<std::string>& arguments, const std::vector<Game
     } else if (commandLine.checkedPath) {
         IdleServer idle(commandLine.config, setUp);
         return CanReadStore(*commandLine.checkedPath, idle.server) ? 0 : 1;
+    } else if (commandLine.mapCheck) {
+        IdleServer idle(commandLine.config, setUp);
+        PrintAndFlush(detail::CheckMap(*commandLine.mapCheck, idle.server.Game()));
     } else if (commandLine.backupPath) {
         BackUp(*commandLine.backupPath, commandLine.config);
     } else if (commandLine.copiedPath) {

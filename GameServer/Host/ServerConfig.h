@@ -179,6 +179,8 @@ struct ServerConfig {
     Duration callTimeout = std::chrono::seconds(10);
     bool reloadTables = true;
     HttpClientSettings httpClient{};
+    // An OBJ or glTF file from Unreal, among the assets. Empty for a plaza without walls.
+    std::string plazaLevel{};
 
     Duration TickPeriod() const { return FromSeconds(1.0 / static_cast<double>(ticksPerSecond)); }
     // Every line goes to every client, so a burst must stay well under what a client may have waiting.

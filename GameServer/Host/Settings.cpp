@@ -246,6 +246,8 @@ std::vector<Setting> GeneralSettingsOf(ServerConfig& config) {
         Switch("classic", config.classic, "Answer the classic packets"),
         Count("plaza_capacity", config.plazaCapacity, 1, 10'000, "Classic players in one room"),
         Count("run_speed", config.runSpeedCmPerS, 1, kMillion, "Centimetres a second that a classic player runs"),
+        OptionalText("plaza_level", config.plazaLevel,
+                     "OBJ or glTF from Unreal, in assets_dir, that classic moves are checked against"),
 
     };
 }

@@ -63,7 +63,8 @@ struct Collider {
     bool operator==(const Collider&) const = default;
 };
 
-// A solid collider of a static body, where it is in the world.
+// A solid collider of a static body, where it is in the world. It is a circle or a box: an outline gives one box
+// without width for each of its edges.
 struct Wall {
     Shape shape;
     std::uint8_t layer = 0;

@@ -1,4 +1,4 @@
-#include "GameServer/Physics/Detail/BoundsTree.h"
+#include "GameServer/Physics/BoundsTree.h"
 
 #include <algorithm>
 #include <cstddef>

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "GameServer/Physics/Collide.h"
+#include "GameServer/Physics/Detail/PlacedOutline.h"
 
 namespace tickroom {
 namespace {
@@ -97,6 +98,13 @@ std::optional<Impact> CastBoxAtBox(const Shape& moving, Vec2 displacement, const
 
 std::optional<Impact> Cast(const Shape& moving, Vec2 displacement, const Shape& target) {
     if (displacement == Vec2{}) return std::nullopt;
+    if (target.outline) return detail::PlacedOutline(target).ImpactOf(moving, displacement);
+    if (moving.outline) {
+        // Seen from the outline, it is the target that moves.
+        const std::optional<Impact> seen = detail::PlacedOutline(moving).ImpactOf(target, -displacement);
+        if (!seen) return std::nullopt;
+        return Impact{seen->fraction, seen->point + displacement * seen->fraction, -seen->normal};
+    }
     if (const std::optional<Touch> touch = Collide(moving, target); touch && touch->depth > 0) {
         if (Dot(displacement, touch->normal) <= 0) return std::nullopt;
         return Impact{0, touch->point, -touch->normal};

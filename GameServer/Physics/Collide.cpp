@@ -7,11 +7,18 @@
 #include <limits>
 #include <optional>
 
+#include "GameServer/Physics/Detail/PlacedOutline.h"
+
 namespace tickroom {
 namespace {
 
 float SignOf(float value) {
     return value < 0 ? -1.0F : 1.0F;
+}
+
+std::optional<Touch> Reversed(std::optional<Touch> touch) {
+    if (touch) touch->normal = -touch->normal;
+    return touch;
 }
 
 std::optional<Touch> CollideCircles(const Shape& first, const Shape& second, float margin) {
@@ -82,14 +89,14 @@ std::optional<Touch> CollideBoxes(const Shape& first, const Shape& second, float
 }  // namespace
 
 std::optional<Touch> Collide(const Shape& first, const Shape& second, float margin) {
+    if (second.outline) return detail::PlacedOutline(second).TouchOf(first, margin);
+    if (first.outline) return Reversed(detail::PlacedOutline(first).TouchOf(second, margin));
     if (second.kind == Shape::Kind::Circle) {
         return first.kind == Shape::Kind::Circle ? CollideCircles(first, second, margin)
                                                  : CollideBoxAndCircle(first, second, margin);
     }
     if (first.kind == Shape::Kind::Box) return CollideBoxes(first, second, margin);
-    std::optional<Touch> touch = CollideBoxAndCircle(second, first, margin);
-    if (touch) touch->normal = -touch->normal;
-    return touch;
+    return Reversed(CollideBoxAndCircle(second, first, margin));
 }
 
 }  // namespace tickroom

@@ -15,7 +15,6 @@ using detail::BodyStore;
 using detail::ColliderRecord;
 
 constexpr int kMaxPushes = 4;
-constexpr int kMaxSlides = 4;
 
 auto Accepting(const BodyStore& store, const QueryFilter& filter) {
     if (filter.layer) RequireBetween(*filter.layer, 0, 31, "a layer");
@@ -103,20 +102,14 @@ Slide PhysicsWorld::MoveAndSlide(const Shape& shape, Vec2 displacement, const Qu
     const float gap = settings_.contactSkin / 2;
     const auto accepts = Accepting(*store_, filter);
 
-    Slide slide{.displacement = PushOut(*store_, shape, gap, filter)};
-    Vec2 left = displacement;
-    for (int leg = 0; leg < kMaxSlides && left != Vec2{}; ++leg) {
-        const auto first = FirstImpact(*store_, shape.MovedBy(slide.displacement), left, accepts);
-        const float fraction = first ? detail::FractionLeavingGap(first->impact, left, gap) : 1;
-        slide.displacement += left * fraction;
-        if (!first) break;
-
-        const Vec2 normal = first->impact.normal;
-        const std::optional<Hit> before = std::exchange(slide.blockedBy, MakeHit(*store_, first, left));
-        left = (left - normal * Dot(left, normal)) * (1 - fraction);
-        // In a corner, sliding along this wall would lead back into the last one, or back the way it came.
-        if (Dot(left, displacement) <= 0 || (before && Dot(left, before->normal) < -gap / 16)) break;
-    }
+    Slide slide;
+    const auto firstImpact = [&](Vec2 moved, Vec2 left) -> std::optional<Impact> {
+        const auto first = FirstImpact(*store_, shape.MovedBy(moved), left, accepts);
+        if (!first) return std::nullopt;
+        slide.blockedBy = MakeHit(*store_, first, left);
+        return first->impact;
+    };
+    slide.displacement = detail::SlideAlong(PushOut(*store_, shape, gap, filter), displacement, gap, firstImpact);
 
     const Vec2 up = settings_.Up();
     const auto below =

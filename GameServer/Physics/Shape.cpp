@@ -20,7 +20,9 @@ void RequireValid(Vec2 vector, const char* what) {
 
 void RequireValid(const Shape& shape) {
     RequireValid(shape.centre, "a shape's centre");
-    const bool isBox = shape.kind == Shape::Kind::Box;
+    if ((shape.kind == Shape::Kind::Outline) != (shape.outline != nullptr))
+        throw Error("a shape of an outline must come from Outline::At");
+    const bool isBox = shape.kind != Shape::Kind::Circle;
     for (const float half : {shape.halfSize.x, shape.halfSize.y}) {
         RequireBetween(isBox ? 2 * half : half, 0, kMaxCoordinate, isBox ? "a box's size" : "a circle's radius");
     }

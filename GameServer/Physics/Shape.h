@@ -9,9 +9,12 @@ namespace tickroom {
 // No coordinate, size or speed is larger. At 100,000 a float still resolves 0.01.
 inline constexpr float kMaxCoordinate = 1e7F;
 
-// A circle or a box, where it is.
+class Outline;
+
+// A circle, a box or an outline, where it is. Outline::At makes the last kind, whose centre and size are those of the
+// box around it.
 struct Shape {
-    enum class Kind { Circle, Box };
+    enum class Kind { Circle, Box, Outline };
 
     static Shape Circle(Vec2 centre, float radius) { return {Kind::Circle, centre, {1, 0}, {radius, radius}}; }
     static Shape Box(Vec2 centre, Vec2 size, float rotationDegrees = 0) {
@@ -29,13 +32,15 @@ struct Shape {
     Vec2 Reach() const { return {ReachAlong({1, 0}), ReachAlong({0, 1})}; }
     Bounds GetBounds() const { return Bounds::Around(centre, Reach()); }
 
-    Shape MovedBy(Vec2 displacement) const { return {kind, centre + displacement, heading, halfSize}; }
+    Shape MovedBy(Vec2 displacement) const { return {kind, centre + displacement, heading, halfSize, outline}; }
     bool operator==(const Shape&) const = default;
 
     Kind kind = Kind::Circle;
     Vec2 centre;
     Vec2 heading{1, 0};
     Vec2 halfSize;
+    // Null but for an outline. The shape does not keep it alive; a PhysicsWorld does, for its colliders.
+    const Outline* outline = nullptr;
 };
 
 // These throw an Error that names `what`, for a value that is not finite or out of range, or a negative size.

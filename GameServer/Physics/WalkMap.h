@@ -1,11 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "GameServer/Physics/PhysicsWorld.h"
+#include "GameServer/Physics/Spot.h"
 
 namespace tickroom {
+
+namespace detail {
+class Ground;
+}
 
 // Component: lets a player's inputs move the object, as a circle that slides along walls. Clients predict this step.
 struct Character {
@@ -15,12 +22,12 @@ struct Character {
     std::uint32_t blockedBy = kAllLayers;
 };
 
-// A copy of a scene's walls. The server and a client each make one from the same list, so a step gives both the same
-// bits. One thread at a time.
+// A copy of a scene's walls, and its ground if it is on a 3D level. The server and a client each make one from the same
+// lists, so a step gives both the same bits. One thread at a time.
 class WalkMap {
 public:
     // Throws Error for a wall or a skin that physics refuses.
-    WalkMap(std::vector<Wall> walls, float skin);
+    WalkMap(std::vector<Wall> walls, float skin, std::shared_ptr<const detail::Ground> ground = nullptr);
 
     const std::vector<Wall>& Walls() const { return walls_; }
     float Skin() const { return world_.Settings().contactSkin; }
@@ -28,9 +35,16 @@ public:
     // Where the character is after one input. The move is in thousandths of full speed, and is cut to that.
     Vec2 Step(Vec2 position, const Character& character, std::int32_t moveX, std::int32_t moveY, float seconds) const;
 
+    // Where the character gets to when it slides along the walls. On a level it also stays on the ground, and takes the
+    // ground's height. Elsewhere its height stays as it is.
+    Spot Move(Spot from, Vec2 displacement, const Character& character) const;
+    // The height of the ground that a character there stands on, or would land on. Nothing without a level.
+    std::optional<float> GroundUnder(const Spot& spot) const;
+
 private:
     std::vector<Wall> walls_;
     PhysicsWorld world_;
+    std::shared_ptr<const detail::Ground> ground_;
 };
 
 }  // namespace tickroom

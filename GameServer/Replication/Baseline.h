@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "GameServer/Replication/ReplicationSchema.h"
@@ -30,6 +31,7 @@ struct Baseline {
     // The last frame of which the client had every thing's values. It overrides each earlier exactAt.
     std::uint32_t knewAllAt = 0;
     OwnState own;
+    std::optional<OwnStep> ownStep;
     // How many snapshots in a row have been cut short by the budget.
     std::uint32_t partialStreak = 0;
     // A frame of which the client has the rows of all that it knows; 0 while it is owed some.

@@ -43,7 +43,7 @@ std::optional<SceneHit> WithThePast(GameObject shooter, std::optional<Hit> neare
         const std::optional<Rewindable::Place> then = history.PlaceAt(seenTick);
         if (!then || entity == shooter.Id() || link.record->doomed) return;
         const Transform now = link.isInFamily ? scene.ObjectOf(entity).WorldTransform() : local;
-        for (const ColliderId id : {link.record->circle, link.record->box}) {
+        for (const ColliderId id : link.record->Colliders()) {
             if (!id || physics.GetCollider(id).isTrigger || (mask >> physics.GetCollider(id).layer & 1) == 0) continue;
             const Shape target = MovedBack(physics.ShapeOf(id), now, *then);
             const std::optional<Impact> impact = Cast(moving, displacement, target);

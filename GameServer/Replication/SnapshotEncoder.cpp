@@ -56,6 +56,10 @@ SendBuffer SnapshotEncoder::Encode(Baseline& baseline, Viewpoint viewpoint) {
     if (!viewpoint.skipsSnapshot) {
         writer_.Begin(frame_.Tick(), viewpoint.lastInput);
         writer_.AddOwn(std::exchange(baseline.own, viewpoint.own), viewpoint.own);
+        if (viewpoint.ownStep) {
+            writer_.AddOwnStep(baseline.ownStep ? &*baseline.ownStep : nullptr, *viewpoint.ownStep);
+            baseline.ownStep = *viewpoint.ownStep;
+        }
         if (takesAllDeltas) {
             writer_.Add(Form::Deltas, frame_.AllDeltas());
             baseline.knewAllAt = frame_.Number();

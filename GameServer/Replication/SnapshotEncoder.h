@@ -24,6 +24,8 @@ struct Viewpoint {
     OwnState own;  // The encoder fills in the id of its thing.
     std::uint32_t lastInput = 0;
     bool skipsSnapshot = false;
+    // Null in a room in which characters only walk on flat ground.
+    const OwnStep* ownStep = nullptr;
 };
 
 // Turns a frame and a client's baseline into that client's packets. All that it writes is its own scratch space and the
@@ -97,5 +99,7 @@ private:
 
 // The walls as S_WALLS, in as many frames as they need.
 SendBuffer EncodeWalls(const WalkMap& map);
+// One frame of S_GROUND, of about 14 KB. They are numbered from 0, and the result is empty after the last.
+SendBuffer EncodeGround(const Ground& ground, std::size_t part);
 
 }  // namespace tickroom::detail

@@ -3,4 +3,5 @@ tickroom_add_library(Room
             PlayerLink.cpp PlayRoom.cpp Replay.cpp Room.cpp
             Detail/ParcelReader.cpp Detail/ReplayFormat.cpp Detail/RoomAudience.cpp Detail/RoomSaver.cpp
             Detail/RoomWrites.cpp Detail/Simulation.cpp
-    PUBLIC tickroom::Replication tickroom::Job)
+    PUBLIC tickroom::Replication tickroom::Job
+    PRIVATE $<BUILD_INTERFACE:tickroom_dependency::Json>)

@@ -1,18 +1,24 @@
 #include "GameServer/Room/GameDefinition.h"
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "GameServer/Navigation/NavCache.h"
 #include "GameServer/Replication/Rewind.h"
 #include "GameServer/Replication/SnapshotEncoder.h"
 #include "GameServer/Room/OptionLimits.h"
+#include "GameServer/Scene/MapWalls.h"
+#include "GameServer/Scene/Resources/Readers.h"
+#include "GameServer/Scene/Resources/ResourceFolder.h"
 
 namespace tickroom {
 
-GameDefinition::GameDefinition(std::filesystem::path assets) : resources_(std::move(assets)) {
+GameDefinition::GameDefinition(std::filesystem::path assets)
+    : resources_(std::move(assets)), navMeshes_(std::make_shared<detail::NavCache>()) {
     scenes_->AddComponent<Networked>("tickroom.Networked", &Networked::kind, &Networked::isEverywhere,
                                      &Networked::onlyFor, &Networked::asksCanSee);
     scenes_->AddComponent<Avatar>("tickroom.Avatar", &Avatar::player, &Avatar::name);
@@ -39,6 +45,27 @@ void GameDefinition::AddRoomType(RoomType type) {
         throw Error(fmt::format("the room type '{}': {}", type.name, error.what()));
     }
     roomTypes_.emplace(std::string(type.name), std::move(type));
+}
+
+std::shared_ptr<const NavMesh> GameDefinition::BakeMap(std::string_view map, float unitsPerPixel,
+                                                       const NavSettings& settings) {
+    const std::shared_ptr<const TileMap> loaded = resources_.LoadMap(map);
+    try {
+        return navMeshes_->Get(detail::NavSourceOfMap(*loaded, *scenes_, unitsPerPixel, settings));
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot bake {}: {}", map, error.what()));
+    }
+}
+
+std::shared_ptr<const NavMesh> GameDefinition::BakeLevel(std::string_view level, const LevelAxes& axes,
+                                                         const NavSettings& settings) {
+    std::vector<detail::LevelPart> parts =
+        detail::ReadLevel(detail::ResourceAccess::RootOf(resources_), detail::ResourceName(level), axes);
+    try {
+        return navMeshes_->Get(detail::NavSourceOfLevel(std::move(parts), settings));
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot bake {}: {}", level, error.what()));
+    }
 }
 
 const RoomType* GameDefinition::FindRoomType(std::string_view name) const {

@@ -11,13 +11,15 @@
 
 #include "GameServer/Replication/ReplicationSchema.h"
 #include "GameServer/Room/RoomType.h"
+#include "GameServer/Scene/Resources/LevelAxes.h"
 #include "GameServer/Scene/SceneRegistry.h"
 
 namespace tickroom {
 
 namespace detail {
+class NavCache;
 class RoomFactory;
-}
+}  // namespace detail
 
 // All that makes a game: its scripts, what clients see, and its kinds of room. Fill it before the server starts; from
 // then on every thread reads it.
@@ -31,6 +33,13 @@ public:
 
     // Loads its resources. Throws Error for a name that is taken or a value that is out of range.
     void AddRoomType(RoomType type);
+
+    // Each gives a navigation mesh for RoomType::navMesh, and throws Error. The same content is baked once. Call
+    // BakeMap after the prefabs have been added, since an object whose class is a prefab is no wall, and give it the
+    // scale that PlaceMap gets. A level is an OBJ or a glTF file among the resources.
+    std::shared_ptr<const NavMesh> BakeMap(std::string_view map, float unitsPerPixel, const NavSettings& settings = {});
+    std::shared_ptr<const NavMesh> BakeLevel(std::string_view level, const LevelAxes& axes,
+                                             const NavSettings& settings = {});
 
     // Change it whenever the same inputs would give another state. A replay of another version is not compared.
     std::string simulationVersion;
@@ -51,6 +60,7 @@ public:
     // All of them, in the order of their names.
     std::vector<const RoomType*> RoomTypes() const;
     Schema Describe() const;
+    detail::NavCache& NavMeshes() { return *navMeshes_; }
 
 private:
     friend class detail::RoomFactory;
@@ -58,6 +68,7 @@ private:
     std::shared_ptr<SceneRegistry> scenes_ = std::make_shared<SceneRegistry>();
     ReplicationSchema replication_;
     ResourceManager resources_;
+    std::shared_ptr<detail::NavCache> navMeshes_;
     std::map<std::string, RoomType, std::less<>> roomTypes_;
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <iterator>
 #include <mutex>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -22,11 +23,11 @@ void PlayerLink::Send(const SendBuffer& frames) {
     Flush();
 }
 
-bool PlayerLink::Post(const Input& input) {
+bool PlayerLink::Post(const Input& input, std::string gameInput) {
     const std::lock_guard lock(mutex_);
     if (input.sequence <= lastPosted_) return true;
     lastPosted_ = input.sequence;
-    inputs_.push_back(input);
+    inputs_.push_back({input, std::move(gameInput)});
     if (inputs_.size() <= kMaxWaitingInputs) return true;
     inputs_.erase(inputs_.begin());
     return false;
@@ -65,14 +66,16 @@ std::uint32_t PlayerLink::Take(PlayerId player, std::vector<SteerMessage>& steer
     auto next = inputs_.begin();
     // A press ends the tick's share, so that a script sees the aim and the place that went with it.
     bool pressed = false;
-    for (; next != inputs_.end() && credit_ > 0 && !pressed; --credit_) {
-        pressed = (next->buttons & ~lastTaken_.buttons) != 0;
-        steers.push_back({player, lastTaken_ = *next++});
+    for (; next != inputs_.end() && credit_ > 0 && !pressed; --credit_, ++next) {
+        pressed = (next->input.buttons & ~lastTaken_.buttons) != 0;
+        lastTaken_ = next->input;
+        steers.push_back({player, lastTaken_, true, std::move(next->gameInput)});
     }
     // What could not be paid for by the next tick would delay every later input.
-    for (; inputs_.end() - next > credit_ + 1 && !pressed; lastTaken_ = *next++) {
-        pressed = (next->buttons & ~lastTaken_.buttons) != 0;
-        if (next->buttons != lastTaken_.buttons) steers.push_back({player, *next, false});
+    for (; inputs_.end() - next > credit_ + 1 && !pressed; ++next) {
+        pressed = (next->input.buttons & ~lastTaken_.buttons) != 0;
+        if (next->input.buttons != lastTaken_.buttons) steers.push_back({player, next->input, false});
+        lastTaken_ = next->input;
     }
     inputs_.erase(inputs_.begin(), next);
 

@@ -43,7 +43,7 @@ public:
     void Send(const SendBuffer& frames);
 
     // One that is no later than the last is ignored. False if the oldest was dropped to make room.
-    bool Post(const Input& input);
+    bool Post(const Input& input, std::string gameInput = {});
     // False, and dropped, if too many are waiting.
     bool Post(GameMessage message) { return PostCall({std::move(message)}); }
     // The same for a call. After false, its reply has not been called.
@@ -69,6 +69,11 @@ public:
 private:
     static constexpr std::size_t kInlineInputs = 2;
 
+    struct WaitingInput {
+        Input input;
+        std::string gameInput;
+    };
+
     struct WaitingMessage {
         ClientMessage sent;
         std::uint32_t barrier;
@@ -80,9 +85,9 @@ private:
     std::uint32_t raisedBarrier_ = 0;  // the I/O thread's own
     std::mutex mutex_;                 // guards what follows
     // The usual few inputs lie in the link itself, which spares both threads a cache miss.
-    alignas(Input) std::array<std::byte, kInlineInputs * sizeof(Input)> inlineInputs_{};
+    alignas(WaitingInput) std::array<std::byte, kInlineInputs * sizeof(WaitingInput)> inlineInputs_{};
     std::pmr::monotonic_buffer_resource inputMemory_{inlineInputs_.data(), inlineInputs_.size()};
-    std::pmr::vector<Input> inputs_{&inputMemory_};
+    std::pmr::vector<WaitingInput> inputs_{&inputMemory_};
     std::vector<WaitingMessage> messages_;
     std::uint32_t liftedBarrier_ = 0;
     std::size_t messageBytes_ = 0;

@@ -39,6 +39,8 @@ public:
 
     void operator()(const ThingEntry& entry) { things_.push_back(entry.found); }
 
+    void operator()(const GameInputEntry& /*entry*/) {}
+
     void operator()(const HashEntry& entry) {
         if (!result_.wasCompared) return;
         if (entry.hash != GetScene().Hash()) {

@@ -32,7 +32,8 @@ Room::Room(JobSystem& jobs, std::string name, const RoomOptions& options)
                               .fixedStep = FixedStepOf(options),
                               .maxFixedSteps = SceneOptions{}.maxFixedSteps * options.fixedStepsPerTick,
                               .physics = options.physics,
-                              .systems = {.workers = &workers_, .clock = &jobs.Env().clock}}) {}
+                              .systems = {.workers = &workers_, .clock = &jobs.Env().clock},
+                              .navMesh = options.navMesh}) {}
 
 void Room::Open(std::size_t phase) {
     constexpr std::array<int, kPhases> kPlaces{0, 2, 1, 3};

@@ -20,6 +20,7 @@ struct RoomOptions {
     std::uint64_t seed = 0;
     std::shared_ptr<const SceneRegistry> registry;
     PhysicsSettings physics;
+    std::shared_ptr<const NavMesh> navMesh{};
 };
 
 // A JobQueue that ticks a scene at a fixed rate. The scene belongs to the room's jobs.

@@ -35,6 +35,8 @@ struct SteerMessage {
     Input input;
     // False for one that was more than the player's time allows. Its aim and buttons still count.
     bool moves = true;
+    // For the type's step function.
+    std::string gameInput{};
 };
 
 struct GameMessage {

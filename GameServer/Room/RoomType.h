@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "GameServer/Physics/StepFunction.h"
 #include "GameServer/Replication/ViewSettings.h"
 #include "GameServer/Scene/Resources/ResourceManager.h"
 #include "GameServer/Scene/Scene.h"
@@ -165,6 +167,11 @@ struct RoomType {
 
     // What those three have added, by the name of the call or of the message's type. For the engine's own use.
     std::map<std::string, detail::RoomHandler, std::less<>> handlers{};
+
+    // From GameDefinition::BakeMap or BakeLevel. With that of a level, characters walk on its ground.
+    std::shared_ptr<const NavMesh> navMesh{};
+    // What each input does to an avatar that has a Character. By default it walks.
+    StepFunction step{};
 
 private:
     template <typename Message>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "GameServer/Physics/Body.h"
 
@@ -21,6 +22,15 @@ struct BoxCollider {
 struct CircleCollider {
     float radius = 50;
     Vec2 offset;
+    bool isTrigger = false;
+    std::uint8_t layer = 0;
+    std::uint32_t mask = kAllLayers;
+};
+
+// A solid polygon, which may be concave. If it is not closed, it is a line without width. See Outline.
+struct PolygonCollider {
+    std::vector<Vec2> points;
+    bool isClosed = true;
     bool isTrigger = false;
     std::uint8_t layer = 0;
     std::uint32_t mask = kAllLayers;

@@ -54,12 +54,13 @@ concept IsScript = std::derived_from<T, Script>;
 
 template <typename T>
 concept IsPhysical = std::same_as<T, Transform> || std::same_as<T, Rigidbody> || std::same_as<T, BoxCollider> ||
-    std::same_as<T, CircleCollider>;
+    std::same_as<T, CircleCollider> || std::same_as<T, PolygonCollider>;
 
 // These throw Error for what physics would refuse.
 void RequireValid(const Rigidbody& rigidbody);
 void RequireValid(const BoxCollider& collider);
 void RequireValid(const CircleCollider& collider);
+void RequireValid(const PolygonCollider& collider);
 
 }  // namespace detail
 

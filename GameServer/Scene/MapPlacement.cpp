@@ -10,6 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include "GameServer/Scene/Resources/MapGeometry.h"
+#include "GameServer/Scene/Resources/MapRoles.h"
 #include "GameServer/Scene/Scene.h"
 #include "GameServer/Scene/SceneRegistry.h"
 #include "ServerCore/Base/Error.h"
@@ -17,9 +19,20 @@
 namespace tickroom {
 namespace {
 
+std::vector<Vec2> InUnits(std::vector<Vec2> points, float unitsPerPixel) {
+    for (Vec2& point : points) point = point * unitsPerPixel;
+    return points;
+}
+
+bool HasPoints(const MapObject& object) {
+    return object.shape >= MapObject::Shape::Polygon;
+}
+
 void AddCollider(GameObject object, const MapObject& source, float unitsPerPixel) {
     const Properties& properties = source.properties;
-    const bool isTrigger = properties.Get("trigger", false);
+    const detail::MapRole role = detail::RoleOf(source);
+    if (role == detail::MapRole::None) return;
+    const bool isTrigger = role == detail::MapRole::Zone;
     const int layerNumber = properties.Get("layer", 0);
     RequireBetween(static_cast<float>(layerNumber), 0, 31, "the property 'layer'");
     const auto layer = static_cast<std::uint8_t>(layerNumber);
@@ -28,8 +41,11 @@ void AddCollider(GameObject object, const MapObject& source, float unitsPerPixel
     const Vec2 size = source.size * unitsPerPixel;
     if (source.shape == MapObject::Shape::Circle) {
         object.Add(CircleCollider{size.x / 2, {}, isTrigger, layer, mask});
-    } else {
+    } else if (source.shape == MapObject::Shape::Rectangle) {
         object.Add(BoxCollider{size, {}, isTrigger, layer, mask});
+    } else {
+        const bool isClosed = source.shape == MapObject::Shape::Polygon;
+        object.Add(PolygonCollider{InUnits(source.points, unitsPerPixel), isClosed, isTrigger, layer, mask});
     }
 }
 
@@ -38,12 +54,12 @@ GameObject Place(Scene& scene, const std::shared_ptr<const MapObject>& source, f
     return scene.Create(source->name, transform, [&](GameObject object) {
         object.SetTag(source->className);
         object.Add(MapSource{source});
+        if (source->shape == MapObject::Shape::Polyline)
+            object.Add(MapRoute{InUnits(detail::OutlineOf(*source), unitsPerPixel)});
         if (usesPrefabs && scene.Registry().HasPrefab(source->className))
             scene.Registry().GetPrefab(source->className)(object);
-        const bool hasArea = source->shape != MapObject::Shape::Point && !source->isTile;
-        if (hasArea && !object.Get<BoxCollider>() && !object.Get<CircleCollider>()) {
+        if (!object.Get<BoxCollider>() && !object.Get<CircleCollider>() && !object.Get<PolygonCollider>())
             AddCollider(object, *source, unitsPerPixel);
-        }
     });
 }
 
@@ -58,6 +74,7 @@ void detail::SaveMapSource(const MapSource& source, SaveWriter& out) {
         out.Write(name, static_cast<std::uint8_t>(value.index()));
         std::visit([&](const auto& held) { out.Write(held); }, value);
     }
+    if (HasPoints(it)) out.Write(it.points);
 }
 
 MapSource detail::LoadMapSource(SaveReader& in) {
@@ -73,6 +90,7 @@ MapSource detail::LoadMapSource(SaveReader& in) {
             default: it.properties.Set(name, in.Read<std::string>());
         }
     }
+    if (HasPoints(it)) in.Read(it.points);
     return {std::make_shared<MapObject>(std::move(it))};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -49,6 +50,7 @@ struct ObjectRecord {
     ObjectRecord* host = nullptr;  // Whose body its colliders are on.
     ColliderId box;
     ColliderId circle;
+    ColliderId polygon;
     BodyId body;
 
     bool activeSelf = true;
@@ -68,6 +70,9 @@ struct ObjectRecord {
     // Those that are gone stay in the list until no loop can be walking it.
     std::vector<std::unique_ptr<Attachment>> attachments;
     std::vector<InvokeKey> invokes;
+
+    // In the order of Shape::Kind.
+    std::array<ColliderId, 3> Colliders() const { return {circle, box, polygon}; }
 };
 
 // The component by which an entity has its record. The rest spares a pass over all objects from fetching each record.

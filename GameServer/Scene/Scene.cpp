@@ -63,6 +63,7 @@ void RunFixedSteps(SceneState& state, Duration delta) {
     for (std::int64_t count = 0; count < steps; ++count) {
         RunPhase(state, Phase::FixedUpdate);
         RunSystems(state, state.fixedSystems);
+        if (state.navigator) state.navigator->MoveAgents(state.time.fixedDeltaSeconds);
         state.physics.Step(state.time.fixedDeltaSeconds);
         state.objects.DestroyDoomed();
     }
@@ -81,6 +82,7 @@ void RunTick(SceneState& state, Duration elapsed) {
     SceneTime& time = state.time;
     const Duration delta = time.paused ? Duration::zero() : std::chrono::round<Duration>(elapsed * double{time.scale});
     state.objects.DestroyDoomed();
+    if (state.navigator) state.navigator->BeginTick();
     LoadIfAsked(state);
     ++time.tick;
     time.elapsed += delta;
@@ -95,6 +97,11 @@ void RunTick(SceneState& state, Duration elapsed) {
     RunPhase(state, Phase::LateUpdate);
     ClearInputEdges(state);
     state.objects.Bury();
+}
+
+detail::Navigator& NavigatorOf(SceneState& state) {
+    if (state.navigator) return *state.navigator;
+    throw Error("this scene has no navigation mesh; give its room type one from BakeMap or BakeLevel");
 }
 
 QueryFilter ToQueryFilter(SceneState& state, const SceneFilter& filter) {
@@ -122,6 +129,7 @@ SceneState::SceneState(Scene& owner, Logger& logger, SceneOptions given)
       world({options.registry, &registry.Types()}),
       time(world.AddSingleton(SceneTime{.fixedDeltaSeconds = static_cast<float>(ToSeconds(options.fixedStep))})) {
     world.AddSingleton(Random{options.seed});
+    if (options.navMesh) navigator = std::make_unique<Navigator>(*this, options.navMesh);
 }
 
 Scene::Scene(Logger& log, SceneOptions options)
@@ -236,6 +244,27 @@ void Scene::SetGravity(Vec2 gravity) {
     PhysicsSettings settings = physics.Settings();
     settings.gravity = gravity;
     physics.SetSettings(settings);
+}
+
+bool Scene::HasNavMesh() const {
+    return state_->navigator != nullptr;
+}
+
+NavPath Scene::FindPath(const Spot& from, const Spot& to) {
+    return NavigatorOf(*state_).FindPath(from, to);
+}
+
+std::optional<Spot> Scene::NearestWalkable(const Spot& spot, float maxDistance) {
+    RequireBetween(maxDistance, 0, kMaxCoordinate, "a distance");
+    const std::optional<detail::NavPlace> place = NavigatorOf(*state_).Current().Locate(spot, maxDistance);
+    return place ? std::optional(place->spot) : std::nullopt;
+}
+
+std::optional<WalkHit> Scene::WalkRay(const Spot& from, Vec2 to) {
+    RequireValid(to, "the end of a walk");
+    detail::NavQuery& query = NavigatorOf(*state_).Current();
+    const std::optional<detail::NavPlace> start = query.Locate(from, query.Mesh().Settings().agentRadius);
+    return start ? query.Raycast({start->polygon, query.Inside(*start, 1.0F / 256)}, to) : WalkHit{.spot = from};
 }
 
 World& Scene::GetWorld() {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "GameServer/Ecs/Schedule.h"
+#include "GameServer/Navigation/Navigation.h"
 #include "GameServer/Scene/GameObject.h"
 #include "GameServer/Scene/Random.h"
 #include "GameServer/Scene/SceneTime.h"
@@ -36,6 +37,7 @@ struct SceneOptions {
     int maxFixedSteps = 16;
     PhysicsSettings physics;
     ScheduleOptions systems;
+    std::shared_ptr<const NavMesh> navMesh{};
 };
 
 struct SceneFilter {
@@ -71,8 +73,8 @@ public:
     // False for an entity that is no game object.
     GameObject ObjectOf(Entity entity) const;
 
-    // Start; for each fixed step FixedUpdate, FixedSystems, physics and its events; then Update, invokes, animators,
-    // Systems and LateUpdate. Up to an hour. What a hook or a system throws is logged, and the tick goes on.
+    // Start; for each fixed step FixedUpdate, FixedSystems, agents, physics and its events; then Update, invokes,
+    // animators, Systems and LateUpdate. Up to an hour. What a hook or a system throws is logged, and the tick goes on.
     void Tick(Duration elapsed);
 
     // At the start of the next tick, destroys every object but those that are kept, and runs the registered function.
@@ -93,6 +95,15 @@ public:
     std::vector<SceneHit> Overlap(const Shape& shape, const SceneFilter& filter = {});
     const PhysicsWorld& Physics();
     void SetGravity(Vec2 gravity);
+
+    // Without a mesh, a NavAgent does nothing, and the three functions that follow throw Error.
+    bool HasNavMesh() const;
+    // The shortest way round the baked walls and the doors that are closed now.
+    NavPath FindPath(const Spot& from, const Spot& to);
+    // The nearest spot at which an agent can stand, if there is one within the distance.
+    std::optional<Spot> NearestWalkable(const Spot& spot, float maxDistance);
+    // What stops an agent that walks in a straight line, up and down with the ground. Nothing if the way is clear.
+    std::optional<WalkHit> WalkRay(const Spot& from, Vec2 to);
 
     World& GetWorld();
     Schedule& Systems();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "GameServer/Scene/Detail/SceneState.h"
@@ -10,6 +11,12 @@ namespace tickroom::detail {
 
 void SceneAccess::BeforeEachDespawn(Scene& scene, std::function<void(GameObject)> function) {
     scene.state_->beforeDespawn = std::move(function);
+}
+
+std::optional<Spot> SceneAccess::FindFooting(Scene& scene, const Spot& spot) {
+    const NavQuery& query = scene.state_->navigator->Current();
+    const std::optional<NavPlace> place = query.Locate(spot, 256 * query.Mesh().Settings().agentRadius);
+    return place ? std::optional(query.Inside(*place, 0.25F)) : std::nullopt;
 }
 
 void SceneAccess::CreateAllOrNothing(Scene& scene, const std::function<void()>& function) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "GameServer/Scene/Scene.h"
 
@@ -11,6 +12,9 @@ struct SceneAccess {
     // Calls the function for each object that is destroyed from now on: after its last hooks, and while it can still be
     // read. The function must change nothing. An empty one ends the calls.
     static void BeforeEachDespawn(Scene& scene, std::function<void(GameObject)> function);
+
+    // For a scene on a level: a spot near this one that is well on the ground, if there is any.
+    static std::optional<Spot> FindFooting(Scene& scene, const Spot& spot);
 
     // Runs the function. If that throws, every object that it created is destroyed.
     static void CreateAllOrNothing(Scene& scene, const std::function<void()>& function);

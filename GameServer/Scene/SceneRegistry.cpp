@@ -9,9 +9,12 @@
 #include <typeinfo>
 #include <utility>
 
+#include "GameServer/Physics/StepFunction.h"
 #include "GameServer/Physics/WalkMap.h"
 #include "GameServer/Scene/Animator.h"
+#include "GameServer/Scene/Detail/Navigator.h"
 #include "GameServer/Scene/MapPlacement.h"
+#include "GameServer/Scene/NavAgent.h"
 #include "GameServer/Scene/PlayerInput.h"
 #include "GameServer/Scene/Random.h"
 #include "ServerCore/Base/Error.h"
@@ -44,12 +47,18 @@ SceneRegistry::SceneRegistry() {
                               &BoxCollider::layer, &BoxCollider::mask);
     AddComponent<CircleCollider>("tickroom.CircleCollider", &CircleCollider::radius, &CircleCollider::offset,
                                  &CircleCollider::isTrigger, &CircleCollider::layer, &CircleCollider::mask);
+    AddComponent<PolygonCollider>("tickroom.PolygonCollider", &PolygonCollider::points, &PolygonCollider::isClosed,
+                                  &PolygonCollider::isTrigger, &PolygonCollider::layer, &PolygonCollider::mask);
     AddComponent<Rigidbody>("tickroom.Rigidbody", &Rigidbody::isKinematic, &Rigidbody::velocity, &Rigidbody::mass,
                             &Rigidbody::drag, &Rigidbody::restitution, &Rigidbody::gravityScale, &Rigidbody::continuous,
                             &Rigidbody::grounded, &Rigidbody::force);
     AddComponent<PlayerInput>("tickroom.PlayerInput", &PlayerInput::move, &PlayerInput::aimDegrees, &PlayerInput::held,
                               &PlayerInput::pressed, &PlayerInput::released, &PlayerInput::lagTicks);
     AddComponent<Character>("tickroom.Character", &Character::speed, &Character::radius, &Character::blockedBy);
+    AddComponent<StepState>("tickroom.StepState", &StepState::bytes);
+    AddComponent<NavAgent>("tickroom.NavAgent", &NavAgent::speed, &NavAgent::radius, &NavAgent::stopDistance,
+                           &NavAgent::target, &NavAgent::route);
+    AddComponent<MapRoute>("tickroom.MapRoute", &MapRoute::points);
     AddComponent<Animator>(
         "tickroom.Animator", 1U,
         [](const Animator& animator, SaveWriter& out) {
@@ -63,6 +72,10 @@ SceneRegistry::SceneRegistry() {
         });
     AddComponent<MapSource>("tickroom.MapSource", 1U, detail::SaveMapSource, detail::LoadMapSource);
     AddSingleton<Random>("tickroom.Random", &Random::state);
+    using detail::NavigationState;
+    AddSingleton<NavigationState>("tickroom.Navigation", &NavigationState::meshFingerprint,
+                                  &NavigationState::scriptNodes, &NavigationState::agentNodes,
+                                  &NavigationState::closedDoorways);
     AddSingleton<SceneTime>("tickroom.SceneTime", &SceneTime::tick, &SceneTime::elapsed, &SceneTime::scale,
                             &SceneTime::paused);
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -258,15 +259,33 @@ void Client::SendDueInputs() {
         const double shown = interpolator_->ShownTick();
         input.viewTick = static_cast<std::uint32_t>(shown);
         input.viewFraction = static_cast<std::uint32_t>((shown - input.viewTick) * Input::kViewFractions);
-        input.sequence = SendInput(input);
-        predictor_->Step(input);
+        std::string gameInput = predictor_->MakeGameInput();
+        // That function is the game's, and may have disconnected.
+        if (state_ != State::Connected) return;
+        input.sequence = SendInput(input, gameInput);
+        predictor_->Step(input, std::move(gameInput));
     }
     predictor_->Advance(now_, static_cast<float>(1 - ToSeconds(nextInputAt_ - now_) / ToSeconds(TickPeriod())));
 }
 
+void Client::Predict(StepFunction step, std::function<PackedMessage()> makeInput) {
+    predictor_->AddFunction(std::move(step), std::move(makeInput));
+}
+
+const StepState& Client::PredictedState() const {
+    return predictor_->State();
+}
+
+float Client::LastCorrection() const {
+    return predictor_->LastCorrection();
+}
+
+// A height that no step changes is one that the server's scripts move, and is shown as another thing's is.
 Placement Client::PlacementOf(const Thing& thing) const {
-    if (thing.id != GetWorld().Own().thing || !predictor_->IsSteering()) return interpolator_->PlacementOf(thing);
-    return {predictor_->Shown(), static_cast<float>(steering_.aim) / Input::kAimPerDegree, thing.Height()};
+    const Placement interpolated = interpolator_->PlacementOf(thing);
+    if (thing.id != GetWorld().Own().thing || !predictor_->IsSteering()) return interpolated;
+    const Spot shown = predictor_->Shown();
+    return {shown.position, detail::AimOf(steering_.aim), ownStep_ ? shown.height : interpolated.height};
 }
 
 WallTime Client::ServerTime() const {
@@ -287,10 +306,18 @@ void Client::OnWalls(std::vector<Wall>&& walls, float skin) {
     }
 }
 
+void Client::OnGround(const detail::GroundPart& part) {
+    try {
+        predictor_->AddGround(part);
+    } catch (const Error& error) {
+        OnFault(std::string("bad ground: ") + error.what());
+    }
+}
+
 void Client::OnSnapshot() {
     if (interpolator_->IsEmpty()) nextInputAt_ = now_;
     interpolator_->Add(GetWorld(), arrivedAt_, TickPeriod());
-    predictor_->Reconcile(GetWorld().Own(), GetWorld().LastInput());
+    predictor_->Reconcile(GetWorld().Own(), ownStep_.value_or(detail::OwnStep()), GetWorld().LastInput());
 }
 
 // A quick pong says most about the clocks, since it cannot have been lopsided by much.

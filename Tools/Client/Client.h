@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "GameServer/Physics/StepFunction.h"
 #include "Tools/Client/ClientTransport.h"
 #include "Tools/Client/Conversation.h"
 
@@ -68,6 +70,14 @@ public:
     // tick is still sent.
     void Steer(Vec2 move, float aimDegrees, std::uint32_t buttons = 0);
 
+    // Tells the client of a step function, which it then predicts with in each room whose type has the same. It calls
+    // makeInput from Poll, once for each input that it sends there, for the function's input message.
+    void Predict(StepFunction step, std::function<PackedMessage()> makeInput);
+    // The function's state after the last input, as for showing a cooldown.
+    const StepState& PredictedState() const;
+    // How far the last snapshot was from what had been predicted.
+    float LastCorrection() const;
+
     // As of the last Poll: predicted for the player's own character, and interpolated for the rest.
     Placement PlacementOf(const Thing& thing) const;
 
@@ -101,6 +111,7 @@ private:
     void OnRedirect(const Endpoint& server, const std::string& ticket) override;
     void OnRequestNews(const detail::RequestNews& news) override;
     void OnLoginChanged(const Login& login) override;
+    void OnGround(const detail::GroundPart& part) override;
     void OnWelcome() override;
     void OnRoomChanged() override;
     void OnWalls(std::vector<Wall>&& walls, float skin) override;

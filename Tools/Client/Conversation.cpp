@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -30,6 +31,13 @@ std::vector<NamedPlayer> NamedPlayersOf(const google::protobuf::RepeatedPtrField
     std::vector<NamedPlayer> players;
     for (const wire::NamedPlayer& player : sent) players.push_back(FromWire(player));
     return players;
+}
+
+void UpdateOwnStep(std::optional<detail::OwnStep>& known, const wire::OwnStep& news) {
+    detail::OwnStep& own = known ? *known : known.emplace();
+    if (news.has_function()) own.function = news.function();
+    if (news.has_height()) own.height = news.height();
+    if (news.has_state()) own.state = news.state();
 }
 
 }  // namespace
@@ -166,7 +174,12 @@ void Conversation::Say(const std::string& text, ChatScope scope, const std::stri
 }
 
 std::uint32_t Conversation::SendInput(Input input) {
+    return SendInput(input, {});
+}
+
+std::uint32_t Conversation::SendInput(Input input, const std::string& gameInput) {
     wire::C_INPUT packet;
+    if (!gameInput.empty()) packet.set_game_input(gameInput);
     input.sequence = ++lastInput_;
     ToWire(input, packet);
     Transmit(EngineClientHandler::MakeSendBuffer(packet));
@@ -211,6 +224,7 @@ void Conversation::ChangePartyTo(PartyInfo party) {
 void Conversation::ChangeRoom(std::optional<RoomInfo> room) {
     world_.Clear(callbacks.onThingLeft);
     walls_.clear();
+    ownStep_.reset();
     room_ = std::move(room);
     OnRoomChanged();
 }
@@ -321,6 +335,13 @@ void EngineClientHandler::Handle_S_WALLS(Session& session, const wire::S_WALLS& 
     if (!packet.more()) session.OnWalls(std::exchange(session.walls_, {}), packet.skin());
 }
 
+void EngineClientHandler::Handle_S_GROUND(Session& session, const wire::S_GROUND& packet) {
+    const auto spanOf = [](const google::protobuf::RepeatedField<float>& list) {
+        return list.empty() ? std::span<const float>() : std::span(list.data(), list.size());
+    };
+    session.OnGround({packet.clearance(), spanOf(packet.floors()), spanOf(packet.ledges()), !packet.more()});
+}
+
 void EngineClientHandler::Handle_S_SNAPSHOT(Session& session, const wire::S_SNAPSHOT& packet) {
     session.entered_.clear();
     const auto noteEntered = [&session](const Thing& thing) { session.entered_.push_back(&thing); };
@@ -330,6 +351,7 @@ void EngineClientHandler::Handle_S_SNAPSHOT(Session& session, const wire::S_SNAP
         session.OnFault(fault);
         return;
     }
+    if (packet.has_own_step()) UpdateOwnStep(session.ownStep_, packet.own_step());
     session.OnSnapshot();
     for (const Thing* thing : session.entered_) Tell(session.callbacks.onThingEntered, *thing);
     Tell(session.callbacks.onSnapshot);

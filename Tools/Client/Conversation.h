@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,6 +24,14 @@ namespace detail {
 struct RequestNews {
     std::uint32_t request;
     bool isAnswered;
+};
+
+// One S_GROUND.
+struct GroundPart {
+    float clearance;
+    std::span<const float> floors;
+    std::span<const float> ledges;
+    bool isLast;
 };
 
 }  // namespace detail
@@ -133,6 +142,7 @@ protected:
     const std::string& ResumeToken() const { return resumeToken_; }
     // Gives it the next number, and returns that.
     std::uint32_t SendInput(Input input);
+    std::uint32_t SendInput(Input input, const std::string& gameInput);
     void SendPing(std::uint64_t clientTimeUs);
     void Receive(std::uint16_t id, ConstBytes body);
     // Of the last welcome: other servers of the cluster, to resume at.
@@ -175,6 +185,7 @@ private:
     virtual void OnRequestNews(const detail::RequestNews& /*news*/) {}
     // From now on, this is how the player logs in.
     virtual void OnLoginChanged(const Login& /*login*/) {}
+    virtual void OnGround(const detail::GroundPart& /*part*/) {}
 
     template <typename Packet>
     void SendOrRefuse(const Packet& packet, std::uint32_t request);
@@ -199,6 +210,8 @@ private:
     // By request. The function of an abandoned call is empty.
     std::map<std::uint32_t, OnResult<std::string>> openCalls_;
     PartyInfo party_;
+    // As of the last snapshot. Nothing in a room in which characters only walk on flat ground.
+    std::optional<detail::OwnStep> ownStep_;
 
     // Lists that have more to come.
     std::vector<RoomInfo> listedRooms_;

@@ -8,12 +8,13 @@ import { build } from "esbuild";
 const outdir = resolve(process.argv[2] ?? "dist/page");
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 const generated = "library/generated";
-mkdirSync(generated, { recursive: true });
+for (const folder of [generated, "page/generated"]) mkdirSync(folder, { recursive: true });
 
 const env = { ...process.env, PYTHONPATH: "../PacketGenerator" };
 const run = (program, flags) => execFileSync(program, flags.split(" "), { stdio: "inherit", env });
 const plugin = "protoc-gen-es=node_modules/.bin/protoc-gen-es";
 run("protoc", `--plugin=${plugin} --es_out=${generated} --es_opt=target=ts -I../../Protocol Tickroom.proto`);
+run("protoc", `--plugin=${plugin} --es_out=page/generated --es_opt=target=ts -I../../GameServer/Game Sample.proto`);
 run(
     process.env.PYTHON ?? "python3",
     "-B -m packet_generator --lang=ts --path=../../Protocol/Tickroom.proto --lock=../../Protocol/Tickroom.lock " +

@@ -24,14 +24,15 @@ FuzzTarget SnapshotsTarget();
 FuzzTarget ReplayTarget();
 FuzzTarget CheckpointTarget();
 FuzzTarget MapTarget();
+FuzzTarget LevelTarget();
 FuzzTarget ProxyTarget();
 FuzzTarget HttpTarget();
 FuzzTarget KeysTarget();
 FuzzTarget TokenTarget();
 FuzzTarget NameTarget();
 
-inline std::array<FuzzTarget, 10> FuzzTargets() {
-    return {FramesTarget(), SnapshotsTarget(), ReplayTarget(), CheckpointTarget(), MapTarget(),
+inline std::array<FuzzTarget, 11> FuzzTargets() {
+    return {FramesTarget(), SnapshotsTarget(), ReplayTarget(), CheckpointTarget(), MapTarget(), LevelTarget(),
             ProxyTarget(),  HttpTarget(),      KeysTarget(),   TokenTarget(),      NameTarget()};
 }
 

@@ -21,6 +21,7 @@
 #include "GameServer/Host/Charges.h"
 #include "GameServer/Host/ChatLog.h"
 #include "GameServer/Host/Detail/Calls.h"
+#include "GameServer/Host/Detail/CheckMap.h"
 #include "GameServer/Host/Detail/GameHooks.h"
 #include "GameServer/Host/Detail/KeyFiles.h"
 #include "GameServer/Host/Detail/Listeners.h"
@@ -246,6 +247,7 @@ void StartServer(Server& server, const std::function<void()>& onDataDirOwned) {
     LockDataDir(parts);
     OpenedStore opened = OpenStore(parts);
     if (onDataDirOwned) onDataDirOwned();
+    for (const std::string& warning : MapWarningsOf(*parts.game)) parts.env.log.Warning("{}", warning);
     if (!opened.sqliteFile.empty() && config.workers > 0) parts.storeCheck->Start(opened.sqliteFile);
     JobSystem& storeThread = MakePool(parts, parts.storePool, {.workers = 1, .name = "store"});
     parts.saves = std::make_shared<SaveQueue>(storeThread, std::move(opened.store));

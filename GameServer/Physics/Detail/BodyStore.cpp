@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "GameServer/Physics/Detail/PlacedOutline.h"
 #include "GameServer/Physics/PhysicsWorld.h"
 #include "ServerCore/Base/Error.h"
 
@@ -76,12 +77,14 @@ ColliderId BodyStore::AddCollider(std::uint32_t body, const Collider& collider) 
     RequireRoom(colliders_, "colliders");
     const std::uint32_t slot = colliders_.Add({{}, body, bodies_[body].firstCollider, collider});
     bodies_[body].firstCollider = slot;
+    KeepOutline(slot, collider.shape.outline);
     const SpatialIndex::Traits traits = Place(colliders_[slot]);
     index_.Insert(slot, colliders_[slot].placed.GetBounds(), traits);
     return ColliderIdAt(slot);
 }
 
 void BodyStore::SetCollider(std::uint32_t slot, const Collider& collider) {
+    KeepOutline(slot, collider.shape.outline);
     if (std::exchange(colliders_[slot].collider, collider) != collider) UpdateCollider(slot);
 }
 
@@ -92,12 +95,28 @@ void BodyStore::RemoveCollider(std::uint32_t slot) {
     NoteChange(colliders_[slot], false);
     index_.Remove(slot);
     colliders_.Remove(slot);
+    KeepOutline(slot, nullptr);
+}
+
+void BodyStore::KeepOutline(std::uint32_t slot, const Outline* outline) {
+    if (outline) {
+        outlines_[slot] = outline->shared_from_this();
+    } else {
+        outlines_.erase(slot);
+    }
 }
 
 std::vector<Wall> BodyStore::Walls() const {
     std::vector<Wall> walls;
     for (std::uint32_t slot = 0; slot < colliders_.Size(); ++slot) {
-        if (colliders_[slot].isWall) walls.push_back({colliders_[slot].placed, colliders_[slot].collider.layer});
+        const ColliderRecord& record = colliders_[slot];
+        if (!record.isWall) continue;
+        if (record.placed.outline) {
+            for (const Shape& edge : PlacedOutline(record.placed).Edges())
+                walls.push_back({edge, record.collider.layer});
+        } else {
+            walls.push_back({record.placed, record.collider.layer});
+        }
     }
     return walls;
 }
@@ -110,7 +129,7 @@ SpatialIndex::Traits BodyStore::Place(ColliderRecord& record) {
     const BodyRecord& owner = bodies_[record.body];
     const Shape& local = record.collider.shape;
     record.placed = {local.kind, owner.body.position + Rotate(local.centre, owner.heading),
-                     Rotate(local.heading, owner.heading), local.halfSize};
+                     Rotate(local.heading, owner.heading), local.halfSize, local.outline};
     NoteChange(record, owner.body.type == BodyType::Static && !record.collider.isTrigger);
     return {owner.body.type == BodyType::Static, record.collider.isTrigger};
 }

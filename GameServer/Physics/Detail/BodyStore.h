@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "GameServer/Physics/Body.h"
@@ -57,6 +59,7 @@ public:
 
 private:
     void SetMoving(std::uint32_t slot, bool moving);
+    void KeepOutline(std::uint32_t slot, const Outline* outline);
     void NoteChange(ColliderRecord& record, bool isWall);
     SpatialIndex::Traits Place(ColliderRecord& record);
     void UpdateCollider(std::uint32_t slot);
@@ -65,6 +68,8 @@ private:
     SlotPool<BodyRecord> bodies_;
     SlotPool<ColliderRecord> colliders_;
     std::vector<std::uint32_t> moving_;
+    // By the slot of the collider whose shape points to it.
+    std::unordered_map<std::uint32_t, std::shared_ptr<const Outline>> outlines_;
     SpatialIndex index_;
     std::uint64_t wallRevision_ = 0;
 };

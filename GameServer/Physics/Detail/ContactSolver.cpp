@@ -1,24 +1,49 @@
 #include "GameServer/Physics/Detail/ContactSolver.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
+
+#include "GameServer/Physics/Detail/PlacedOutline.h"
 
 namespace tickroom::detail {
 
 void ContactSolver::Begin(float slowestBounce) {
     slowestBounce_ = slowestBounce;
     for (std::vector<Constraint>& group : groups_) group.clear();
+    touchedEdges_.clear();
 }
 
 bool ContactSolver::Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch) {
+    return Add(one, one.placed, other, touch);
+}
+
+bool ContactSolver::AddWithEdges(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch,
+                                 float skin) {
+    if ((one.placed.outline == nullptr) == (other.placed.outline == nullptr)) return Add(one, other, touch);
+    const ColliderRecord& outlined = one.placed.outline ? one : other;
+    const ColliderRecord& plain = one.placed.outline ? other : one;
+    const PlacedOutline outline(outlined.placed);
+    if (outline.TouchFromInside(plain.placed)) return Add(one, other, touch);
+
+    bool isAdded = false;
+    for (const Shape& edge : outline.EdgesNear(plain.placed, skin)) {
+        if (const std::optional<Touch> onEdge = Collide(edge, plain.placed, skin))
+            isAdded |= Add(outlined, touchedEdges_.emplace_back(edge), plain, *onEdge);
+    }
+    return isAdded;
+}
+
+bool ContactSolver::Add(const ColliderRecord& one, const Shape& surface, const ColliderRecord& other,
+                        const Touch& touch) {
     Body& first = store_.BodyAt(one.body).body;
     Body& second = store_.BodyAt(other.body).body;
     const auto lightness = [](const Body& body) { return body.type == BodyType::Dynamic ? 1 / body.mass : 0; };
     const float total = lightness(first) + lightness(second);
     if (total == 0) return false;
 
-    Constraint constraint{.first = {&one, &first, lightness(first) / total, first.position},
-                          .second = {&other, &second, lightness(second) / total, second.position},
+    Constraint constraint{.first = {&one, &surface, &first, lightness(first) / total, first.position},
+                          .second = {&other, &other.placed, &second, lightness(second) / total, second.position},
                           .normal = touch.normal,
                           .depth = touch.depth};
     if (second.type != BodyType::Dynamic) {
@@ -49,7 +74,7 @@ void ContactSolver::DropHiddenWalls(float tolerance) {
             return Dot(wall.centre, front.normal) + wall.ReachAlong(front.normal);
         };
         return front.first.body->type == BodyType::Static && back.first.body->type == BodyType::Static &&
-               top(back.first.collider->placed) <= top(front.first.collider->placed) + tolerance;
+               top(*back.first.surface) <= top(*front.first.surface) + tolerance;
     };
     std::vector<Constraint>& walls = groups_[1];
     std::ranges::stable_sort(walls, {}, [](const Constraint& it) { return it.second.collider; });

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <deque>
 #include <vector>
 
 #include "GameServer/Physics/Collide.h"
@@ -23,6 +24,8 @@ public:
     void Begin(float slowestBounce);
     // The touch is from the first collider to the second. False, and ignored, unless one is on a dynamic body.
     bool Add(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch);
+    // The same, but a body in a corner of an outline is held by each edge that is within the skin.
+    bool AddWithEdges(const ColliderRecord& one, const ColliderRecord& other, const Touch& touch, float skin);
     void DropHiddenWalls(float tolerance);
     void NoteGrounded(Vec2 up) const;
 
@@ -35,6 +38,7 @@ private:
 
     struct Side {
         const ColliderRecord* collider;
+        const Shape* surface;  // The collider's shape, or the edge of it that is touched.
         Body* body;
         float share;  // Of each correction; 0 for a body that cannot be pushed.
         Vec2 start;
@@ -54,7 +58,10 @@ private:
         float Speed() const { return Dot(second.Velocity() - first.Velocity(), normal); }
     };
 
+    bool Add(const ColliderRecord& one, const Shape& surface, const ColliderRecord& other, const Touch& touch);
+
     BodyStore& store_;
+    std::deque<Shape> touchedEdges_;  // Constraints point into it.
     float slowestBounce_ = 0;
     // Those against what cannot be pushed go last, so that a crowd does not press a body through a wall.
     std::array<std::vector<Constraint>, 2> groups_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -8,6 +7,7 @@
 
 #include "GameServer/Physics/Cast.h"
 #include "GameServer/Physics/Detail/BodyStore.h"
+#include "GameServer/Physics/Detail/Sliding.h"
 
 namespace tickroom::detail {
 
@@ -39,12 +39,6 @@ std::optional<SlotImpact> FirstImpact(BodyStore& store, const Shape& shape, Vec2
         path.limit = impact->fraction;
     });
     return first;
-}
-
-// How much of the displacement takes a shape to within `gap` of the surface, measured along the normal.
-inline float FractionLeavingGap(const Impact& impact, Vec2 displacement, float gap) {
-    const float approach = -Dot(displacement, impact.normal);
-    return approach > 0 ? std::max(impact.fraction - gap / approach, 0.0F) : 0;
 }
 
 }  // namespace tickroom::detail

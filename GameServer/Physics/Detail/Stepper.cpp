@@ -79,7 +79,8 @@ void Stepper::HoldRestingBodies() {
         const ColliderRecord& first = store_.ColliderAt(contact.first.slot);
         const ColliderRecord& second = store_.ColliderAt(contact.second.slot);
         if (first.collider.isTrigger || second.collider.isTrigger) continue;
-        if (const std::optional<Touch> touch = TouchOf(first, second)) solver_.Add(first, second, *touch);
+        if (const std::optional<Touch> touch = TouchOf(first, second))
+            solver_.AddWithEdges(first, second, *touch, settings_.contactSkin);
     }
     solver_.DropHiddenWalls(settings_.contactSkin / 2);
     solver_.SolveVelocities(settings_.solverIterations);
@@ -137,7 +138,8 @@ void Stepper::Sweep(std::uint32_t slot, float seconds) {
                 return !other.collider.isTrigger && MeetOnTheWay(ours, leg, other);
             };
             Shape core = ours.placed;
-            core.halfSize = {std::max(core.halfSize.x - inset, 0.0F), std::max(core.halfSize.y - inset, 0.0F)};
+            if (!core.outline)
+                core.halfSize = {std::max(core.halfSize.x - inset, 0.0F), std::max(core.halfSize.y - inset, 0.0F)};
             const std::optional<SlotImpact> found = FirstImpact(store_, core, displacement, blocks);
             if (!found || (first && first->impact.fraction <= found->impact.fraction)) return;
             first = found;
@@ -213,7 +215,7 @@ void Stepper::Resolve() {
 
         const ColliderRecord& first = store_.ColliderAt(contact.first.slot);
         const ColliderRecord& second = store_.ColliderAt(contact.second.slot);
-        if (solver_.Add(first, second, contact.touch)) continue;
+        if (solver_.AddWithEdges(first, second, contact.touch, settings_.contactSkin)) continue;
         NoteGround(store_.BodyAt(first.body).body, -contact.touch.normal, up);
         NoteGround(store_.BodyAt(second.body).body, contact.touch.normal, up);
     }

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "GameServer/Physics/Detail/BoundsTree.h"
+#include "GameServer/Physics/BoundsTree.h"
 
 namespace tickroom::detail {
 

@@ -1,7 +1,10 @@
+#include <algorithm>
+#include <cstddef>
 #include <span>
 #include <vector>
 
 #include "EngineServerHandler.h"
+#include "GameServer/Physics/Ground.h"
 #include "GameServer/Replication/SnapshotEncoder.h"
 #include "ServerCore/Base/MemoryReserve.h"
 
@@ -33,6 +36,32 @@ SendBuffer EncodeWalls(const WalkMap& map) {
         frames.push_back(EngineServerHandler::MakeSendBuffer(packet));
     } while (!rest.empty());
     return SendBuffer::Join(frames);
+}
+
+SendBuffer EncodeGround(const Ground& ground, std::size_t part) {
+    constexpr std::size_t kShapesPerFrame = 400;
+    const MemoryReserve::Essential essential;
+    const std::size_t floors = ground.Floors().size();
+    const std::size_t all = floors + ground.Ledges().size();
+    const std::size_t end = std::min((part + 1) * kShapesPerFrame, all);
+    if (part * kShapesPerFrame >= all) return {};
+
+    wire::S_GROUND packet;
+    const auto add = [](std::span<const Spot> corners, google::protobuf::RepeatedField<float>& list) {
+        for (const Spot& corner : corners) {
+            for (const float value : {corner.position.x, corner.position.y, corner.height}) list.Add(value);
+        }
+    };
+    for (std::size_t index = part * kShapesPerFrame; index < end; ++index) {
+        if (index < floors) {
+            add(ground.Floors()[index], *packet.mutable_floors());
+        } else {
+            add(ground.Ledges()[index - floors], *packet.mutable_ledges());
+        }
+    }
+    packet.set_clearance(ground.Clearance());
+    packet.set_more(end < all);
+    return EngineServerHandler::MakeSendBuffer(packet);
 }
 
 }  // namespace tickroom::detail

@@ -42,6 +42,8 @@ void VisitFields(Entry& it, Visit visit) {
         visit(it.teams);
     } else if constexpr (std::is_same_v<Type, ThingEntry>) {
         visit(it.found);
+    } else if constexpr (std::is_same_v<Type, GameInputEntry>) {
+        visit(it.bytes);
     }
 }
 
@@ -102,6 +104,8 @@ ReplayWriter::ReplayWriter(ReplaySink sink, const ReplayHeader& header) : sink_(
 }
 
 void ReplayWriter::Add(const ReplayEntry& entry) {
+    const auto* steer = std::get_if<SteerMessage>(&entry);
+    if (steer && !steer->gameInput.empty()) Add(GameInputEntry{steer->gameInput});
     block_.Write(static_cast<std::uint8_t>(entry.index()));
     std::visit([&](const auto& it) { WriteEntry(block_, it); }, entry);
 }
@@ -164,6 +168,17 @@ bool ReplayReader::ReadBlock() {
 }
 
 std::optional<ReplayEntry> ReplayReader::Next() {
+    std::optional<ReplayEntry> entry = ReadOne();
+    auto* gameInput = entry ? std::get_if<GameInputEntry>(&*entry) : nullptr;
+    if (!gameInput) return entry;
+    std::optional<ReplayEntry> next = ReadOne();
+    auto* steer = next ? std::get_if<SteerMessage>(&*next) : nullptr;
+    if (!steer) throw Error("it is damaged: a game's input belongs to no step");
+    steer->gameInput = std::move(gameInput->bytes);
+    return next;
+}
+
+std::optional<ReplayEntry> ReplayReader::ReadOne() {
     while (block_.AtEnd()) {
         if (!ReadBlock()) return std::nullopt;
     }

@@ -22,7 +22,7 @@
 // entry's fields. A block is written whole, so a file that was cut short ends with the last whole one.
 //
 // Version 2 added the tables at the end of the header, and the entries from RequestMessage on. A table is its name
-// and the text of its file.
+// and the text of its file. A GameInputEntry comes right before the SteerMessage that it belongs to.
 
 namespace tickroom::detail {
 
@@ -45,8 +45,12 @@ struct HashEntry {
 struct ThingEntry {
     Entity found;
 };
+// Only in the file: the reader gives it as a part of its SteerMessage.
+struct GameInputEntry {
+    std::string bytes;
+};
 using ReplayEntry = std::variant<TickEntry, HashEntry, JoinMessage, LeaveMessage, SteerMessage, GameMessage,
-                                 SavedMessage, RequestMessage, MatchMessage, TableMessage, ThingEntry>;
+                                 SavedMessage, RequestMessage, MatchMessage, TableMessage, ThingEntry, GameInputEntry>;
 
 void WriteRoomStart(SaveWriter& out, const RoomStart& start);
 RoomStart ReadRoomStart(SaveReader& in);
@@ -77,6 +81,7 @@ public:
 private:
     bool ReadBytes(std::size_t count);
     bool ReadBlock();
+    std::optional<ReplayEntry> ReadOne();
 
     std::istream& file_;
     std::vector<std::byte> bytes_;

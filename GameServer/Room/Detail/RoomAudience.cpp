@@ -101,10 +101,27 @@ void RoomAudience::RefreshWalls() {
     for (Client& client : clients_) client.hasWalls = false;
 }
 
+// A large level has more ground than a client may have waiting, so it gets one part with each snapshot.
+void RoomAudience::QueueGround(Client& client) const {
+    const Ground* ground = simulation_.GetGround();
+    if (!ground || !client.nextGroundPart || (*client.nextGroundPart > 0 && IsBacklogged(client))) return;
+    const SendBuffer part = EncodeGround(*ground, (*client.nextGroundPart)++);
+    if (part.Size() > 0) {
+        client.outbox.push_back(part);
+    } else {
+        client.nextGroundPart.reset();
+    }
+}
+
+bool RoomAudience::IsBacklogged(const Client& client) const {
+    return client.link->QueuedBytes() > 2 * simulation_.Type().view.budgetBytes;
+}
+
 bool RoomAudience::IsSnapshotDue(const Client& client) const {
     if (client.awaitsReply) return true;
-    const bool isBacklogged = client.link->QueuedBytes() > 2 * simulation_.Type().view.budgetBytes;
-    const std::uint64_t interval = isBacklogged ? kBackloggedInterval : Now() < client.lagsUntil ? kLaggingInterval : 1;
+    const std::uint64_t interval = IsBacklogged(client)       ? kBackloggedInterval
+                                   : Now() < client.lagsUntil ? kLaggingInterval
+                                                              : 1;
     return Now() >= client.lastSnapshotAt + interval;
 }
 
@@ -120,6 +137,8 @@ void RoomAudience::SendBatch(Client& client) {
         client.lastSnapshotAt = Now();
         if (!client.hasWalls) client.outbox.push_back(wallFrames_);
         client.hasWalls = true;
+        QueueGround(client);
+        if (simulation_.ReadOwnStep(client.avatar, ownStep_)) viewpoint.ownStep = &ownStep_;
     }
     const SendBuffer batch = encoder_.Encode(client.baseline, viewpoint);
     if (!client.outbox.empty()) {

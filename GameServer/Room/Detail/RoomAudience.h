@@ -29,6 +29,8 @@ public:
         std::vector<SendBuffer> outbox;
         std::uint32_t lastInput = 0;
         bool hasWalls = false;
+        // Nothing once it has all of the ground.
+        std::optional<std::uint32_t> nextGroundPart = 0;
         // A reply will follow this tick's snapshot, which is therefore sent even if the client lags.
         bool awaitsReply = false;
         // These are ticks of the room.
@@ -68,6 +70,8 @@ public:
 
 private:
     void RefreshWalls();
+    void QueueGround(Client& client) const;
+    bool IsBacklogged(const Client& client) const;
     bool IsSnapshotDue(const Client& client) const;
     void SendBatch(Client& client);
     std::uint64_t Now() const { return time_.tick; }
@@ -85,6 +89,7 @@ private:
     std::shared_ptr<const WalkMap> sentWalls_;
     SendBuffer wallFrames_;
     std::uint64_t wallsSentAt_ = 0;
+    OwnStep ownStep_;  // of the client in hand
 };
 
 }  // namespace tickroom::detail

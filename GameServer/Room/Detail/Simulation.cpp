@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include "GameServer/Navigation/NavMesh.h"
 #include "GameServer/Scene/SceneAccess.h"
 #include "ServerCore/Base/Logger.h"
 #include "ServerCore/Base/Prefetch.h"
@@ -30,7 +31,7 @@ const RoomType& TypeOf(const GameDefinition& game, const RoomStart& start) {
 
 RoomOptions Simulation::OptionsOf(const GameDefinition& game, const RoomStart& start) {
     const RoomType& type = TypeOf(game, start);
-    return {start.tickPeriod, type.fixedStepsPerTick, start.seed, game.SharedScenes(), type.physics};
+    return {start.tickPeriod, type.fixedStepsPerTick, start.seed, game.SharedScenes(), type.physics, type.navMesh};
 }
 
 Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, const RoomStart& start,
@@ -44,6 +45,7 @@ Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, co
       context_{scene, start.id, start.options, resources_.Manager(),
                [this](GameObject avatar, std::uint32_t thing) { return FindThing(avatar, thing); }},
       tickSeconds_(static_cast<float>(ToSeconds(start.tickPeriod))),
+      ground_(type_.navMesh ? type_.navMesh->GetGround() : nullptr),
       avatars_(scene.GetWorld()),
       movable_(scene.GetWorld()),
       rewindable_(scene.GetWorld()) {
@@ -179,6 +181,8 @@ void Simulation::Apply(const JoinMessage& message) {
             throw Error("onJoin must return a root object that is nobody's avatar");
         avatar.KeepOnLoad();
         if (!avatar.Get<PlayerInput>()) avatar.Add<PlayerInput>();
+        if (!type_.step.Name().empty() && !avatar.Get<StepState>()) avatar.Add<StepState>();
+        if (ground_ && avatar.Get<const Character>()) PutOnGround(*avatar.Get<Transform>());
         avatar.Add(Avatar{message.player.id, message.player.name});
         AddPlayer(message.player, avatar);
     });
@@ -203,7 +207,7 @@ void Simulation::Apply(const SteerMessage& message) {
     if (found == players_.end()) return;
     const GameObject avatar = found->second.avatar;
     const Input& input = message.input;
-    const float aimDegrees = static_cast<float>(input.aim % (360 * Input::kAimPerDegree)) / Input::kAimPerDegree;
+    const float aimDegrees = AimOf(input.aim);
     World& world = scene_.GetWorld();
     if (auto* state = world.TryGet<PlayerInput>(avatar.Id())) {
         state->Apply(Vec2{static_cast<float>(input.moveX), static_cast<float>(input.moveY)} / Input::kFullMove,
@@ -213,12 +217,44 @@ void Simulation::Apply(const SteerMessage& message) {
     const Character* character = MovableCharacter(avatar.Id());
     if (!character) return;
     Logging("a step", found->second, [&] {
-        const Character paced{SpeedOf(*character), character->radius, character->blockedBy};
-        Transform& transform = *avatar.Get<Transform>();
-        transform.rotationDegrees = aimDegrees;
-        if (message.moves)
-            transform.position = walls_->Step(transform.position, paced, input.moveX, input.moveY, tickSeconds_);
+        Step(avatar, {SpeedOf(*character), character->radius, character->blockedBy}, message);
     });
+}
+
+// A client predicts nothing while its speed is zero, so no step runs then.
+void Simulation::Step(GameObject avatar, const Character& paced, const SteerMessage& message) {
+    StepState none;
+    StepState* state = &none;
+    if (!type_.step.Name().empty()) {
+        // A room may have been saved before its type had the function.
+        if (!avatar.Get<StepState>()) avatar.Add<StepState>();
+        state = &*avatar.Get<StepState>();
+    }
+    const Input& input = message.input;
+    Transform& transform = *avatar.Get<Transform>();
+    transform.rotationDegrees = AimOf(input.aim);
+    if (!message.moves || paced.speed == 0) return;
+    if (ground_ && !ground_->HeightUnder({transform.position, transform.height})) PutOnGround(transform);
+
+    Stride stride{{transform.position, transform.height},
+                  MoveOf(input.moveX, input.moveY),
+                  transform.rotationDegrees,
+                  input.buttons,
+                  tickSeconds_,
+                  paced,
+                  *walls_};
+    type_.step.Step(stride, message.gameInput, *state);
+    transform.position = stride.spot.position;
+    transform.height = stride.spot.height;
+}
+
+// Where there is no ground under a character, as next to a wall or after a teleport, it goes to the nearest.
+void Simulation::PutOnGround(Transform& transform) {
+    const Spot spot{transform.position, transform.height};
+    const std::optional<float> height = ground_->HeightUnder(spot);
+    const Spot footing = height ? Spot{spot.position, *height} : SceneAccess::FindFooting(scene_, spot).value_or(spot);
+    transform.position = footing.position;
+    transform.height = footing.height;
 }
 
 void Simulation::Apply(const GameMessage& message) {
@@ -308,7 +344,7 @@ void Simulation::RefreshWalls() {
     std::erase_if(walls, [](const Wall& wall) {
         return std::max(std::abs(wall.shape.centre.x), std::abs(wall.shape.centre.y)) > kMaxCoordinate;
     });
-    walls_ = std::make_shared<WalkMap>(std::move(walls), physics.Settings().contactSkin);
+    walls_ = std::make_shared<WalkMap>(std::move(walls), physics.Settings().contactSkin, ground_);
 }
 
 bool Simulation::ReadOwnState(Entity avatar, OwnState& own) const {
@@ -318,6 +354,19 @@ bool Simulation::ReadOwnState(Entity avatar, OwnState& own) const {
     if (const Character* character = MovableCharacter(avatar)) {
         own = {0, SpeedOf(*character), character->radius, character->blockedBy, own.x, own.y};
     }
+    return true;
+}
+
+bool Simulation::ReadOwnStep(Entity avatar, OwnStep& own) const {
+    if (!ground_ && type_.step.Name().empty()) return false;
+    const World& world = scene_.GetWorld();
+    const auto* transform = world.TryGet<const Transform>(avatar);
+    if (!transform || !std::isfinite(transform->height)) return false;
+    const auto* state = world.TryGet<const StepState>(avatar);
+    own.function = type_.step.Name();
+    own.height = transform->height;
+    // A script may have set a state over the limit. The next step then fails, and is logged.
+    own.state = state && state->bytes.size() <= StepFunction::kMaxStateBytes ? std::string_view(state->bytes) : "";
     return true;
 }
 

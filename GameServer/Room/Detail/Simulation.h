@@ -81,6 +81,10 @@ public:
     const std::shared_ptr<const WalkMap>& Walls() const { return walls_; }
     // False, and no change, if the avatar has gone.
     bool ReadOwnState(Entity avatar, OwnState& own) const;
+    // Null unless the room is on a level.
+    const Ground* GetGround() const { return ground_.get(); }
+    // False, and no change, if the avatar has gone, or if characters only walk on flat ground here.
+    bool ReadOwnStep(Entity avatar, OwnStep& own) const;
 
 private:
     struct Player {
@@ -99,6 +103,8 @@ private:
     Result<T> Answering(std::string_view what, std::string_view forWhom, Function function) const;
     void AddPlayer(const PlayerInfo& info, GameObject avatar);
     void OnDespawn(GameObject object);
+    void Step(GameObject avatar, const Character& paced, const SteerMessage& message);
+    void PutOnGround(Transform& transform);
     const Character* MovableCharacter(Entity avatar) const;
     float SpeedOf(const Character& character) const;
     float LagTicksOf(const Input& input) const;
@@ -116,6 +122,7 @@ private:
     RoomResources resources_;
     const RoomContext context_;
     const float tickSeconds_;
+    const std::shared_ptr<const Ground> ground_;
     std::unordered_map<PlayerId, Player> players_;
     std::unordered_map<Entity, PlayerId> playersByAvatar_;
     std::unordered_map<Entity, Leaver> leaversByAvatar_;

@@ -5,10 +5,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "GameServer/Physics/Outline.h"
 #include "GameServer/Scene/Detail/SceneState.h"
 
 namespace tickroom::detail {
@@ -39,6 +41,10 @@ Shape ToShape(const CircleCollider& circle, const Transform& at) {
                          circle.radius * std::max(std::abs(at.scale.x), std::abs(at.scale.y)));
 }
 
+std::shared_ptr<const Outline> ToOutline(std::vector<Vec2> points, bool isClosed) {
+    return isClosed ? Outline::Polygon(std::move(points)) : Outline::Line(std::move(points));
+}
+
 template <typename Component>
 Collider ToCollider(const Component& component, const Transform& at, Entity entity) {
     return {ToShape(component, at), component.isTrigger, component.layer, component.mask, entity.ToBits()};
@@ -58,6 +64,11 @@ void RequireValid(const CircleCollider& collider) {
     RequireValid(ToCollider(collider, {}, {}));
 }
 
+void RequireValid(const PolygonCollider& collider) {
+    const std::shared_ptr<const Outline> outline = ToOutline(collider.points, collider.isClosed);
+    RequireValid(Collider{.shape = outline->At(), .layer = collider.layer});
+}
+
 PhysicsBridge::PhysicsBridge(SceneState& scene, const PhysicsSettings& settings)
     : scene_(scene),
       world_(settings),
@@ -65,6 +76,7 @@ PhysicsBridge::PhysicsBridge(SceneState& scene, const PhysicsSettings& settings)
       rigidbodies_(scene.world),
       boxes_(scene.world),
       circles_(scene.world),
+      polygons_(scene.world),
       movers_(scene.world) {}
 
 void PhysicsBridge::NoteMoved(ObjectRecord& record) {
@@ -81,6 +93,7 @@ PhysicsWorld& PhysicsBridge::Current() {
         rigidbodies_.Each(note);
         boxes_.Each(note);
         circles_.Each(note);
+        polygons_.Each(note);
     }
     // An exit hook may note more, or come back here and finish the list.
     while (nextMoved_ < moved_.size()) {
@@ -113,12 +126,14 @@ void PhysicsBridge::Sync(ObjectRecord& record) {
 void PhysicsBridge::SyncAlone(ObjectRecord& record) {
     const auto* box = Enabled<BoxCollider>(record);
     const auto* circle = Enabled<CircleCollider>(record);
-    ObjectRecord* host = box || circle ? &HostOf(record) : nullptr;
+    const auto* polygon = Enabled<PolygonCollider>(record);
+    ObjectRecord* host = box || circle || polygon ? &HostOf(record) : nullptr;
 
-    const std::array formerColliders{record.box, record.circle};
+    const std::array formerColliders{record.box, record.circle, record.polygon};
     std::vector<Contact> ended;
     if (!box || host != record.host) DropCollider(record.box, ended);
     if (!circle || host != record.host) DropCollider(record.circle, ended);
+    if (!polygon || host != record.host) DropCollider(record.polygon, ended);
     ObjectRecord* formerHost = std::exchange(record.host, host);
     try {
         if (record.body || host == &record || Enabled<Rigidbody>(record)) SyncBody(record);
@@ -126,6 +141,7 @@ void PhysicsBridge::SyncAlone(ObjectRecord& record) {
         const Transform at = host ? RelativeToHost(record) : Transform{};
         if (box) SyncCollider(record, record.box, ToCollider(*box, at, record.entity));
         if (circle) SyncCollider(record, record.circle, ToCollider(*circle, at, record.entity));
+        if (polygon) SyncPolygon(record, *polygon, at);
         scene_.world.Get<const ObjectLink>(record.entity).synced = scene_.world.Get<const Transform>(record.entity);
     } catch (const Error& error) {
         scene_.log.Error("{}: '{}' ({}): physics keeps its last values: {}", scene_.name, record.name,
@@ -168,6 +184,17 @@ void PhysicsBridge::SyncCollider(ObjectRecord& record, ColliderId& id, const Col
     } else if (world_.GetCollider(id) != wanted) {
         world_.SetCollider(id, wanted);
     }
+}
+
+// An outline cannot be scaled, so it is made in the body's own space, and made again only when that gives other points.
+void PhysicsBridge::SyncPolygon(ObjectRecord& record, const PolygonCollider& polygon, const Transform& at) {
+    std::vector<Vec2> points = polygon.points;
+    for (Vec2& point : points) point = at.ToOuter(point);
+    const Outline* present = record.polygon ? world_.GetCollider(record.polygon).shape.outline : nullptr;
+    const bool isSame = present && present->IsClosed() == polygon.isClosed && present->Points() == points;
+    const auto outline = isSame ? present->shared_from_this() : ToOutline(std::move(points), polygon.isClosed);
+    SyncCollider(record, record.polygon,
+                 {outline->At(), polygon.isTrigger, polygon.layer, polygon.mask, record.entity.ToBits()});
 }
 
 void PhysicsBridge::DropCollider(ColliderId& id, std::vector<Contact>& ended) {
@@ -268,9 +295,16 @@ bool PhysicsBridge::IsCurrent(ColliderId id) const {
     return record && !record->doomed;
 }
 
+bool PhysicsBridge::HasWallIn(const Shape& shape, std::uint32_t mask) {
+    return std::ranges::any_of(Current().Overlap(shape, {.mask = mask}), [&](const Hit& hit) {
+        const ObjectRecord* record = scene_.objects.Find(Entity::FromBits(hit.userData));
+        return record && world_.GetBody(record->host->body).type == BodyType::Static;
+    });
+}
+
 Slide PhysicsBridge::MoveAndSlide(ObjectRecord& record, Vec2 displacement) {
     Current();
-    for (const ColliderId id : {record.circle, record.box}) {
+    for (const ColliderId id : record.Colliders()) {
         if (!id || world_.GetCollider(id).isTrigger) continue;
         const Collider& own = world_.GetCollider(id);
         const Slide slide = world_.MoveAndSlide(world_.ShapeOf(id), displacement,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "GameServer/Ecs/Query.h"
@@ -33,6 +34,8 @@ public:
 
     // Whether the collider still exists, on an object that is not being destroyed.
     bool IsCurrent(ColliderId id) const;
+    // Whether a solid static collider in one of those layers overlaps the shape.
+    bool HasWallIn(const Shape& shape, std::uint32_t mask);
 
 private:
     template <typename T>
@@ -43,6 +46,7 @@ private:
     ObjectRecord& HostOf(ObjectRecord& record) const;
     void SyncBody(ObjectRecord& record);
     void SyncCollider(ObjectRecord& record, ColliderId& id, const Collider& wanted);
+    void SyncPolygon(ObjectRecord& record, const PolygonCollider& polygon, const Transform& at);
     void DropCollider(ColliderId& id, std::vector<Contact>& ended);
     Transform RelativeToHost(const ObjectRecord& record) const;
     void ReadBack(float seconds);
@@ -54,6 +58,7 @@ private:
     ChangeQuery<Rigidbody> rigidbodies_;
     ChangeQuery<BoxCollider> boxes_;
     ChangeQuery<CircleCollider> circles_;
+    ChangeQuery<PolygonCollider> polygons_;
     Query<const ObjectLink, const Rigidbody, const Transform, Without<Inactive>, Without<Disabled<Rigidbody>>> movers_;
     std::vector<Entity> moved_;
     std::size_t nextMoved_ = 0;

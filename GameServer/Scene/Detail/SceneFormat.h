@@ -16,7 +16,7 @@
 //     list of invokes, in the order in which they will run
 //     list of contacts
 //
-// A collider is its object's entity and whether it is the box.
+// A collider is its object's entity and a byte: 0 for its circle, 1 for its box and 2 for its polygon.
 
 namespace tickroom::detail {
 

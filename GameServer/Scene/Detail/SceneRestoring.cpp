@@ -50,7 +50,7 @@ public:
 private:
     struct SavedContact {
         std::array<Entity, 2> objects;
-        std::array<bool, 2> isBox;
+        std::array<std::uint8_t, 2> kinds;
         bool isTrigger;
         Touch touch;
     };
@@ -119,7 +119,7 @@ private:
 
     SavedContact ReadContact() {
         SavedContact it{};
-        in_.Read(it.objects[0], it.isBox[0], it.objects[1], it.isBox[1], it.isTrigger, it.touch.point, it.touch.normal,
+        in_.Read(it.objects[0], it.kinds[0], it.objects[1], it.kinds[1], it.isTrigger, it.touch.point, it.touch.normal,
                  it.touch.depth);
         return it;
     }
@@ -127,7 +127,9 @@ private:
     // None if it has gone.
     ColliderId ColliderOf(const SavedContact& contact, int side) const {
         const ObjectRecord* record = scene_.objects.Find(contact.objects[side]);
-        return !record ? ColliderId{} : contact.isBox[side] ? record->box : record->circle;
+        if (!record) return {};
+        Require(contact.kinds[side] < record->Colliders().size(), "a collider is of an unknown kind");
+        return record->Colliders()[contact.kinds[side]];
     }
 
     void Reopen(const OpenContact& open) const {

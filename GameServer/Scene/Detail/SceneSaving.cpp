@@ -74,7 +74,7 @@ private:
 
     void WriteCollider(ColliderId id) {
         const Collider collider = physics_.Has(id) ? physics_.GetCollider(id) : Collider{.userData = Entity().ToBits()};
-        out_.Write(Entity::FromBits(collider.userData), collider.shape.kind == Shape::Kind::Box);
+        out_.Write(Entity::FromBits(collider.userData), static_cast<std::uint8_t>(collider.shape.kind));
     }
 
     SceneState& scene_;

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "GameServer/Scene/Detail/AnimatorRunner.h"
 #include "GameServer/Scene/Detail/Attachments.h"
 #include "GameServer/Scene/Detail/Invoker.h"
+#include "GameServer/Scene/Detail/Navigator.h"
 #include "GameServer/Scene/Detail/ObjectTree.h"
 #include "GameServer/Scene/Detail/PhysicsBridge.h"
 #include "GameServer/Scene/PlayerInput.h"
@@ -46,6 +48,8 @@ struct SceneState {
     PhysicsBridge physics{*this, options.physics};
     AnimatorRunner animators{*this};
     ObjectTree objects{*this};
+    // Null in a scene without a navigation mesh.
+    std::unique_ptr<Navigator> navigator;
     Query<const PlayerInput> inputs{world};
     Schedule fixedSystems{world, options.systems};
     Schedule systems{world, options.systems};

@@ -41,7 +41,7 @@ public:
     void Run() {
         const std::size_t start = text_.find_first_not_of(" \t\r\n");
         if (start == std::string_view::npos) Fail("the file is empty");
-        if (text_[start] == '<') Fail("XML is not supported; in Tiled, save it as JSON (.tmj or .tsj)");
+        if (text_[start] == '<') Fail("this is XML, and it must be JSON");
         // The library would take a zero for the end of the file.
         if (const std::size_t zero = text_.find('\0'); zero != std::string_view::npos) {
             FailAt(zero, "there is a zero byte; save the file as JSON in UTF-8");
@@ -126,8 +126,12 @@ bool IsWholeWithin(const nlohmann::json& value, std::int64_t least, std::int64_t
 
 Json Json::Parse(std::string_view text, std::string fileName) {
     SyntaxCheck(text, fileName).Run();
-    const auto document = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
-    return {document, *document, std::move(fileName)};
+    return Of(nlohmann::json::parse(text), std::move(fileName));
+}
+
+Json Json::Of(nlohmann::json document, std::string fileName) {
+    const auto shared = std::make_shared<const nlohmann::json>(std::move(document));
+    return {shared, *shared, std::move(fileName)};
 }
 
 void Json::Fail(std::string_view problem) const {
@@ -142,6 +146,10 @@ void Json::FailExpecting(std::string_view wanted) const {
 
 bool Json::IsObject() const {
     return value_->is_object();
+}
+
+bool Json::IsArray() const {
+    return value_->is_array();
 }
 
 bool Json::IsString() const {

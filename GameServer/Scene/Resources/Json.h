@@ -19,6 +19,8 @@ namespace tickroom::detail {
 class Json {
 public:
     static Json Parse(std::string_view text, std::string fileName);
+    // For a document that was converted from another format. Its strings must be UTF-8.
+    static Json Of(nlohmann::json document, std::string fileName);
 
     const std::string& Place() const { return place_; }
     // The same value, once a better name for it is known than its index.
@@ -26,6 +28,7 @@ public:
     [[noreturn]] void Fail(std::string_view problem) const;
 
     bool IsObject() const;
+    bool IsArray() const;
     bool IsString() const;
 
     bool Has(std::string_view key) const;

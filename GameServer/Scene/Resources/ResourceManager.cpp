@@ -48,8 +48,16 @@ std::shared_ptr<const T> ResourceManager::Load(Cache<T>& cache, std::string_view
     return resource;
 }
 
+void ResourceManager::SetMapRules(MapRules rules) {
+    const std::lock_guard loading(loadMutex_);
+    mapRules_ = std::move(rules);
+}
+
 std::shared_ptr<const TileMap> ResourceManager::LoadMap(std::string_view relativePath) {
-    return Load(maps_, relativePath, detail::ReadTiledMap);
+    const auto read = [this](const std::filesystem::path& root, const std::string& name) {
+        return detail::ReadTiledMap(root, name, mapRules_);
+    };
+    return Load(maps_, relativePath, read);
 }
 
 std::shared_ptr<const AnimationClip> ResourceManager::LoadClip(std::string_view relativePath) {

@@ -18,6 +18,7 @@
 namespace tickroom {
 
 namespace detail {
+struct ResourceAccess;
 class RoomResources;
 class TableWatcher;
 struct TableVersion;
@@ -30,6 +31,9 @@ struct TableVersion;
 class ResourceManager {
 public:
     explicit ResourceManager(std::filesystem::path root);
+
+    // For the maps that are loaded from now on.
+    void SetMapRules(MapRules rules);
 
     // These may wait for the disk. They throw Error, and try a file that failed again the next time.
     std::shared_ptr<const TileMap> LoadMap(std::string_view relativePath);
@@ -46,6 +50,7 @@ public:
     std::shared_ptr<const Table> GetTable(std::string_view relativePath) const;
 
 private:
+    friend struct detail::ResourceAccess;
     friend class detail::RoomResources;
     friend class detail::TableWatcher;
 
@@ -66,6 +71,7 @@ private:
     const std::filesystem::path root_;
     // Held through a whole load, so that two threads never read the same file. It is taken before cacheMutex_.
     std::mutex loadMutex_;
+    MapRules mapRules_;  // under loadMutex_
     mutable std::mutex cacheMutex_;
     Cache<TileMap> maps_;
     Cache<AnimationClip> clips_;

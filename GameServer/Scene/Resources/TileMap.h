@@ -4,14 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "GameServer/Physics/Vec2.h"
+#include "GameServer/Physics/Bounds.h"
 #include "GameServer/Scene/Resources/Properties.h"
 
 namespace tickroom {
 
-// Something on a map, in Tiled's pixels: x goes right and y down, so a rotation from x toward y looks clockwise.
+// Something on a map, in the pixels that Tiled draws: x goes right and y down, so a rotation from x toward y looks
+// clockwise.
 struct MapObject {
-    enum class Shape { Point, Rectangle, Circle };
+    enum class Shape { Point, Rectangle, Circle, Polygon, Polyline };
 
     Shape shape = Shape::Point;
     Vec2 centre;
@@ -28,6 +29,21 @@ struct MapObject {
     std::string className;
     std::string layer;
     Properties properties;
+    // Of a polygon or a polyline: measured from the centre, before the rotation. An ellipse or a capsule becomes a
+    // polygon, and a rectangle without width a polyline.
+    std::vector<Vec2> points{};
+};
+
+// How a game reads its maps, without a change to them. Each entry is the name or the class of a layer, a group
+// or an object, or the class of a tile; case does not matter. It stands for the properties `collides` and `trigger`,
+// unless the layer, tile or object sets them itself.
+struct MapRules {
+    // Every tile and shape there blocks.
+    std::vector<std::string> walls;
+    // Every tile and shape there is a trigger.
+    std::vector<std::string> zones;
+    // Nothing there gets a collider, as suits routes and areas that a script only looks up.
+    std::vector<std::string> markers;
 };
 
 struct TileMap {
@@ -42,6 +58,10 @@ struct TileMap {
     std::vector<MapObject> objects;
     // What is only there to be seen, such as image layers and text, each with its place in the file.
     std::vector<std::string> ignored;
+    // What is probably a mistake, such as a layer named Collision that gives no wall.
+    std::vector<std::string> warnings{};
+    // Around the tile layers and the objects.
+    Bounds extent{};
 };
 
 }  // namespace tickroom

@@ -16,6 +16,8 @@ struct Gid {
     bool FlipsX() const { return (bits & 0x8000'0000) != 0; }
     bool FlipsY() const { return (bits & 0x4000'0000) != 0; }
     bool SwapsAxes() const { return (bits & 0x2000'0000) != 0; }
+    // On a hexagonal map the last two flags turn the tile instead.
+    float HexagonalTurnDegrees() const { return (SwapsAxes() ? 60.0F : 0) + ((bits & 0x1000'0000) != 0 ? 120.0F : 0); }
 };
 
 // The "data" of a tile layer, or of one of its chunks, which must be `count` cells.

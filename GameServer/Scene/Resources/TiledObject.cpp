@@ -2,15 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
+#include "GameServer/Physics/Outline.h"
 #include "GameServer/Scene/Resources/Limits.h"
+#include "GameServer/Scene/Resources/TiledProperties.h"
 
 namespace tickroom::detail {
 namespace {
@@ -27,101 +31,52 @@ std::uint32_t ReadId(const Json& object) {
     return static_cast<std::uint32_t>(object["id"].Integer(0, std::numeric_limits<std::uint32_t>::max()));
 }
 
-// Without case, ASCII spaces and punctuation, and with the full-width letters of East Asian keyboards as plain ones.
-std::string Folded(std::string_view name) {
-    std::string folded;
-    for (std::size_t index = 0; index < name.size(); ++index) {
-        int code = static_cast<unsigned char>(name[index]);
-        if (code == 0xEF && index + 2 < name.size()) {
-            const int point = 0xF000 | (name[index + 1] & 0x3F) << 6 | (name[index + 2] & 0x3F);
-            if (point >= 0xFF01 && point <= 0xFF5E) {
-                code = point - 0xFF01 + '!';
-                index += 2;
-            }
-        }
-        if (code >= 'A' && code <= 'Z') code += 'a' - 'A';
-        if ((code >= 'a' && code <= 'z') || (code >= '0' && code <= '9') || code >= 0x80)
-            folded += static_cast<char>(code);
-    }
-    return folded;
+// An instance that has a shape of its own takes nothing of its template's shape.
+const Json& ShapeSourceOf(const TiledObject& object) {
+    constexpr std::array<std::string_view, 5> kShapeKeys{"point", "ellipse", "capsule", "polygon", "polyline"};
+    const bool hasOwn = std::ranges::any_of(kShapeKeys, [&](std::string_view key) { return object.own.Has(key); });
+    return hasOwn || !object.base ? object.own : *object.base;
 }
 
-void SetOnce(Properties& properties, const std::string& name, Properties::Value value, const Json& source) {
-    if (properties.Has(name)) source.Fail("the property appears twice; remove one");
-    properties.Set(name, std::move(value));
+std::vector<Vec2> ReadPoints(const Json& list) {
+    std::vector<Vec2> points;
+    for (const Json& point : list.Items()) points.push_back(ReadOffset(point, "x", "y"));
+    if (points.size() > Outline::kMaxPoints) list.Fail(fmt::format("over the limit of {} points", Outline::kMaxPoints));
+    return points;
 }
 
-void SetMembers(Properties& properties, const std::string& prefix, const Json& value) {
-    // Every member repeats the prefix.
-    if (prefix.size() > kMaxClassPropertyNameBytes) {
-        value.Fail(fmt::format("the name is over the limit of {} bytes", kMaxClassPropertyNameBytes));
+// Gives the result its shape, measured from the object's position and not yet turned.
+void ReadShape(const TiledObject& object, const TilePicture& picture, MapObject& result) {
+    const Json& source = ShapeSourceOf(object);
+    for (const std::string_view key : {"polygon", "polyline"}) {
+        if (!source.Has(key)) continue;
+        SetOutline(result, ReadPoints(source[key]), key == "polygon");
+        return;
     }
-    for (const auto& [key, member] : value.Members()) {
-        const std::string name = fmt::format("{}.{}", prefix, key);
-        if (member.IsObject()) {
-            SetMembers(properties, name, member);
-        } else {
-            SetOnce(properties, name, member.Scalar(), member);
-        }
-    }
-}
+    Vec2 size{ReadFloat(object.With("width"), "width", 0), ReadFloat(object.With("height"), "height", 0)};
+    if (size.x == 0) size.x = picture.naturalSize.x;
+    if (size.y == 0) size.y = picture.naturalSize.y;
+    // Before Tiled had points, a click without a drag marked a spot.
+    if (source.BoolOr("point", false) || size == Vec2{}) return;
 
-Properties::Value ReadValue(const Json& value, const std::string& type) {
-    using Range = std::numeric_limits<std::int64_t>;
-    if (type == "bool") return value.Bool();
-    if (type == "int" || type == "object") return value.Integer(Range::min(), Range::max());
-    if (type == "float") return value.Number();
-    if (type == "string" || type == "color" || type == "file") return value.String();
-    value.Fail(fmt::format("the type {} is not supported; use bool, int, float, string, color, file, object or a class",
-                           Quoted(type)));
-}
-
-void RefuseUnsupported(const Json& object) {
-    if (object.Has("template")) {
-        object.Fail("templates are not supported; detach the object, or export the map with 'Detach templates' on");
+    const bool isCapsule = source.BoolOr("capsule", false);
+    const bool isRound = isCapsule || source.BoolOr("ellipse", false);
+    if (size.x == 0 || size.y == 0) {
+        SetOutline(result, {-size / 2, size / 2}, false);
+    } else if (isRound && std::abs(size.x - size.y) > kRoundnessPixels) {
+        SetOutline(result, isCapsule ? PointsOfCapsule(size) : PointsOfEllipse(size), true);
+    } else {
+        if (isRound) size.y = size.x;
+        result.shape = isRound ? MapObject::Shape::Circle : MapObject::Shape::Rectangle;
+        result.size = size;
     }
-    for (const std::string_view shape : {"polygon", "polyline"}) {
-        if (object.Has(shape)) object.Fail(fmt::format("a {} is not supported; use rectangles and circles", shape));
-    }
-    if (object.BoolOr("capsule", false)) object.Fail("a capsule is not supported; use rectangles and circles");
+    result.centre = {size.x * (0.5F - picture.anchor.x), size.y * (0.5F - picture.anchor.y)};
 }
 
 }  // namespace
 
-Properties ReadTiledProperties(const Json& owner) {
-    Properties properties(owner.Place());
-    if (owner.Has("properties") && owner["properties"].IsObject()) {
-        owner.Fail("the properties are in the form from before Tiled 1.2; save the file with a newer Tiled");
-    }
-    for (const Json& item : owner.ItemsOrNone("properties")) {
-        const std::string name = item["name"].String();
-        const std::string type = item.StringOr("type", "string");
-        const Json value = item["value"].Named(fmt::format("{}: property {}", owner.Place(), Quoted(name)));
-        // A slip in this one name would take a wall away without a word.
-        if (name != kCollides && Folded(name) == kCollides) value.Fail(fmt::format("spell it exactly '{}'", kCollides));
-        if (type == "class") {
-            SetMembers(properties, name, value);
-        } else {
-            SetOnce(properties, name, ReadValue(value, type), value);
-        }
-    }
-    return properties;
-}
-
-// Tiled 1.9 renamed the key, and 1.10 named it back.
-std::string ReadTiledClass(const Json& owner) {
-    const std::string name = owner.StringOr("class");
-    return name.empty() ? owner.StringOr("type") : name;
-}
-
 Vec2 ReadOffset(const Json& owner, std::string_view keyX, std::string_view keyY) {
     return {ReadFloat(owner, keyX, -kMaxMapPixels), ReadFloat(owner, keyY, -kMaxMapPixels)};
-}
-
-void Inherit(Properties& heir, const Properties& from) {
-    for (const auto& [name, value] : from.All()) {
-        if (!heir.Has(name)) heir.Set(name, value);
-    }
 }
 
 Json NameTiledObject(const Json& object, const std::string& layerPlace) {
@@ -130,39 +85,26 @@ Json NameTiledObject(const Json& object, const std::string& layerPlace) {
         fmt::format("{}: object {}{}", layerPlace, ReadId(object), name.empty() ? "" : " " + Quoted(name)));
 }
 
-MapObject ReadTiledObject(const Json& object, Vec2 anchor, Vec2 naturalSize) {
-    RefuseUnsupported(object);
+MapObject ReadTiledObject(const TiledObject& object, const std::optional<Affine>& projection,
+                          const std::optional<TilePicture>& picture) {
     MapObject result;
-    result.id = ReadId(object);
-    result.name = object.StringOr("name");
-    result.className = ReadTiledClass(object);
-    result.properties = ReadTiledProperties(object);
-    result.rotationDegrees = ReadFloat(object, "rotation", -kMaxMapPixels);
-
-    Vec2 size{ReadFloat(object, "width", 0), ReadFloat(object, "height", 0)};
-    if (size.x == 0) size.x = naturalSize.x;
-    if (size.y == 0) size.y = naturalSize.y;
-    // Before Tiled had points, a click without a drag marked a spot.
-    if (object.BoolOr("point", false) || size == Vec2{}) {
-        size = {};
-    } else if (size.x == 0 || size.y == 0) {
-        object.Fail(fmt::format("a size of {} by {} has no area; resize it, or use a point", size.x, size.y));
-    } else if (object.BoolOr("ellipse", false)) {
-        if (std::abs(size.x - size.y) > kRoundnessPixels) {
-            object.Fail(fmt::format("an ellipse of {} by {} is not supported; make its width and height equal", size.x,
-                                    size.y));
-        }
-        result.shape = MapObject::Shape::Circle;
-        size.y = size.x;
-    } else {
-        result.shape = MapObject::Shape::Rectangle;
+    result.id = ReadId(object.own);
+    result.name = object.With("name").StringOr("name");
+    result.className = ReadTiledClass(object.own);
+    result.properties = ReadTiledProperties(object.own);
+    if (object.base) {
+        if (result.className.empty()) result.className = ReadTiledClass(*object.base);
+        Inherit(result.properties, ReadTiledProperties(*object.base));
     }
-    result.size = size;
 
-    const Vec2 position{static_cast<float>(object["x"].Number(-kMaxMapPixels, kMaxMapPixels)),
-                        static_cast<float>(object["y"].Number(-kMaxMapPixels, kMaxMapPixels))};
-    const Vec2 toCentre{size.x * (0.5F - anchor.x), size.y * (0.5F - anchor.y)};
-    result.centre = position + Rotate(toCentre, Heading(result.rotationDegrees));
+    ReadShape(object, picture.value_or(TilePicture{}), result);
+    // A picture stands upright on any grid.
+    if (projection && !picture) Warp(result, {projection->x, projection->y, {}});
+    const float degrees = ReadFloat(object.With("rotation"), "rotation", -kMaxMapPixels);
+    Turn(result, degrees);
+    result.rotationDegrees = degrees;
+    const Vec2 position = ReadOffset(object.own, "x", "y");
+    result.centre = (projection ? projection->Apply(position) : position) + result.centre;
     return result;
 }
 

@@ -1,31 +1,40 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "GameServer/Scene/Resources/Json.h"
-#include "GameServer/Scene/Resources/TileMap.h"
-
-// What maps, layers, tiles and objects have in common in Tiled's format.
+#include "GameServer/Scene/Resources/MapGeometry.h"
 
 namespace tickroom::detail {
 
-constexpr std::string_view kCollides = "collides";
+// An item of "objects", with the object of its template if it has one.
+struct TiledObject {
+    Json own;
+    std::optional<Json> base{};
 
-Properties ReadTiledProperties(const Json& owner);
-std::string ReadTiledClass(const Json& owner);
+    // Whichever of the two gives the key its value.
+    const Json& With(std::string_view key) const { return base && !own.Has(key) && base->Has(key) ? *base : own; }
+    bool Has(std::string_view key) const { return With(key).Has(key); }
+};
+
+// How a tile object's picture is put at its position.
+struct TilePicture {
+    // The point that the position gives and that the picture turns about, from (0, 0) at its top left to (1, 1).
+    Vec2 anchor;
+    // Stands in for a size of zero.
+    Vec2 naturalSize;
+};
 
 // Two optional keys, in pixels.
 Vec2 ReadOffset(const Json& owner, std::string_view keyX, std::string_view keyY);
 
-// Gives `heir` those values that it has none of its own for.
-void Inherit(Properties& heir, const Properties& from);
-
 // Renames an item of "objects" after its id and name.
 Json NameTiledObject(const Json& object, const std::string& layerPlace);
 
-// `anchor` is the point of the object that its x and y give and that it turns about, from (0, 0) at its top left to
-// (1, 1). `naturalSize` stands in for a size of zero.
-MapObject ReadTiledObject(const Json& object, Vec2 anchor = {}, Vec2 naturalSize = {});
+// The projection is that of an isometric grid, on which Tiled saves objects as if they were seen from above.
+MapObject ReadTiledObject(const TiledObject& object, const std::optional<Affine>& projection,
+                          const std::optional<TilePicture>& picture = std::nullopt);
 
 }  // namespace tickroom::detail

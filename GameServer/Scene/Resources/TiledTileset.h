@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,9 @@ namespace tickroom::detail {
 
 struct Tile {
     Vec2 size;
-    // These four are the same for all of a tileset.
+    // These four are the same for all of a tileset. Without an anchor, the map's orientation decides.
     Vec2 drawOffset;
-    Vec2 objectAnchor;
+    std::optional<Vec2> objectAnchor;
     bool scalesToGrid = false;
     bool keepsAspect = false;
 
@@ -27,30 +28,50 @@ struct Tile {
     std::vector<MapObject> shapes;
     // Why the shapes cannot be used. Tilesets are shared, so it is an error only for a map that needs them.
     std::string problem;
+
+    // By how much its picture grows when it is drawn into a box of that size.
+    Vec2 ScaleWithin(Vec2 box) const;
 };
 
-// The tile's shapes as the gid flips them, measured from the tile's centre.
-std::vector<MapObject> FlippedShapes(const Tile& tile, Gid gid);
+// Scales and flips shapes of a tile as Tiled draws it. They are then measured from the tile's centre.
+std::vector<MapObject> DrawnShapes(const Tile& tile, Gid gid, Vec2 scale, bool isOnHexagons);
 
-// All the tilesets of one map.
-class Tilesets {
+struct Tileset {
+    std::int64_t count = 0;
+    // Stands for the tiles that the file does not list.
+    Tile plain;
+    std::map<std::int64_t, Tile> listed;
+};
+
+// Reads tilesets for one map and its templates, and each file once.
+class TilesetReader {
 public:
-    Tilesets(const std::filesystem::path& root, const std::string& mapName, const Json& map,
-             std::vector<std::string>& ignored);
+    TilesetReader(const std::filesystem::path& root, const MapRules& rules, std::vector<std::string>& ignored)
+        : root_(root), rules_(rules), ignored_(ignored) {}
 
-    // Null if no tileset has it.
-    const Tile* Find(Gid gid) const;
+    // The entry is in the file `referrer`, and either is the tileset or names its file.
+    std::shared_ptr<const Tileset> Read(const Json& entry, const std::string& referrer);
 
 private:
-    struct Tileset {
-        std::int64_t count = 0;
-        // Stands for the tiles that the file does not list.
-        Tile plain;
-        std::map<std::int64_t, Tile> listed;
-    };
+    std::shared_ptr<const Tileset> ReadContents(const Json& source);
+    void ReadTile(const Json& tileset, const Json& source, Tile& tile);
+    void ReadShapes(const Json& tileset, const Json& source, Tile& tile);
 
-    static std::shared_ptr<const Tileset> Read(const Json& source, std::vector<std::string>& ignored);
+    const std::filesystem::path& root_;
+    const MapRules& rules_;
+    std::vector<std::string>& ignored_;
+    std::map<std::string, std::shared_ptr<const Tileset>> byFileName_;
+};
 
+// The tilesets that the gids of one map or template refer to.
+class Tilesets {
+public:
+    Tilesets(TilesetReader& reader, const std::string& fileName, const std::vector<Json>& entries);
+
+    // Throws Error, at the place of the user, if no tileset has it.
+    const Tile& Get(Gid gid, const Json& user) const;
+
+private:
     std::map<std::int64_t, std::shared_ptr<const Tileset>> byFirstGid_;
 };
 

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
+#include <map>
 #include <memory>
-#include <utility>
+#include <string>
 #include <vector>
 
-#include "GameServer/Physics/WalkMap.h"
+#include "GameServer/Physics/Ground.h"
 #include "Tools/Client/Client.h"
 
 namespace tickroom::detail {
@@ -18,32 +20,65 @@ class Predictor {
 public:
     explicit Predictor(const ClientOptions& options) : options_(options) {}
 
-    void Restart(Duration tickPeriod);
-    // Throws Error for a wall that physics refuses.
-    void SetWalls(std::vector<Wall> walls, float skin) { walls_ = std::make_unique<WalkMap>(std::move(walls), skin); }
+    // It outlasts a Restart. In a room whose function it has not been given, it predicts plain walking.
+    void AddFunction(StepFunction step, std::function<PackedMessage()> makeInput);
 
-    void Step(const Input& input);
-    void Reconcile(const OwnState& own, std::uint32_t lastInput);
+    void Restart(Duration tickPeriod);
+    // These two throw Error for what physics refuses.
+    void SetWalls(std::vector<Wall> walls, float skin);
+    void AddGround(const GroundPart& part);
+
+    // Empty unless this room has a function that the game has given.
+    std::string MakeGameInput() const;
+    void Step(const Input& input, std::string gameInput);
+    void Reconcile(const OwnState& own, const OwnStep& step, std::uint32_t lastInput);
 
     // The share is how much of the last input's tick has passed.
     void Advance(TimePoint now, float share);
-    bool IsSteering() const { return walls_ && own_.speed != 0; }
-    Vec2 Shown() const { return previous_ + (position_ - previous_) * share_ + error_; }
+    // False too while the ground is arriving.
+    bool IsSteering() const { return walls_ && own_.speed != 0 && !arriving_; }
+    Spot Shown() const;
+    const StepState& State() const { return state_; }
+    float LastCorrection() const { return lastCorrection_; }
 
 private:
     // With more than these unanswered, the character stands and waits.
     static constexpr std::size_t kMaxPending = 64;
 
-    Vec2 After(Vec2 position, const Input& input) const;
+    struct GameFunction {
+        StepFunction step;
+        std::function<PackedMessage()> makeInput;
+    };
+    struct PendingInput {
+        Input input;
+        std::string gameInput;
+    };
+    struct ArrivingGround {
+        std::vector<Triangle> floors;
+        std::vector<Ground::Ledge> ledges;
+    };
+
+    void Apply(const PendingInput& pending);
 
     const ClientOptions& options_;
+    std::map<std::string, GameFunction> functions_;
+
+    // Of this room.
     std::unique_ptr<WalkMap> walls_;
+    std::unique_ptr<ArrivingGround> arriving_;
+    std::shared_ptr<const Ground> ground_;
+    std::string functionName_;
     float tickSeconds_ = 0;
     OwnState own_;
-    std::deque<Input> pending_;
-    Vec2 position_;
-    Vec2 previous_;
-    Vec2 error_;
+    std::deque<PendingInput> pending_;
+    // After the last input, and before it.
+    StepState state_;
+    Spot spot_;
+    Spot previous_;
+    // What is added to the picture, so that a correction is no jump.
+    Spot error_;
+    bool wasSteering_ = false;
+    float lastCorrection_ = 0;
     float share_ = 0;
     TimePoint advancedAt_;
 };

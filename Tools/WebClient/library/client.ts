@@ -26,8 +26,10 @@ import { Interpolator, type Placement } from "./interpolator.js";
 import { isSameParty, NO_PARTY, type Party } from "./party.js";
 import { Predictor } from "./predictor.js";
 import { failure, Requests } from "./requests.js";
+import { pack, type PackedStepFunction, type StepFunction } from "./stride.js";
 import type { Thing } from "./thing.js";
 import { cutToOne, ZERO, type Vec2 } from "./vec2.js";
+import { moveOf } from "./walk.js";
 import { World } from "./world.js";
 
 export interface ClientOptions extends ConnectionOptions {
@@ -91,7 +93,8 @@ export class Client {
     private readonly connection: Connection;
     private readonly requests: Requests;
     private interpolator = new Interpolator(50, 0, 0);
-    private predictor = new Predictor(50, 0);
+    private readonly stepFunctions = new Map<string, PackedStepFunction>();
+    private predictor = new Predictor(50, 0, this.stepFunctions);
     private incomingWalls: Wall[] = [];
     private lastInput = 0;
     private nextInputAtMs = 0;
@@ -215,6 +218,23 @@ export class Client {
         this.tappedButtons |= buttons;
     }
 
+    /**
+     * Tells the client of a step function, which it then predicts with in each room whose type has the same state. It
+     * calls `makeInput` from `update`, once for each input that it sends there.
+     */
+    predict<Input extends DescMessage, State extends DescMessage>(
+        step: StepFunction<Input, State>,
+        makeInput: () => MessageInitShape<Input>,
+    ): void {
+        this.stepFunctions.set(step.state.typeName, pack(step, makeInput));
+    }
+
+    /** That function's state after the last input, as for showing a cooldown. It is empty in a room with another. */
+    predictedState<State extends DescMessage>(type: State): MessageShape<State> {
+        const { ownStep, state } = this.predictor;
+        return ownStep?.function === type.typeName ? fromBinary(type, state) : create(type);
+    }
+
     /** Sends the inputs that are due, and moves the picture on. */
     update(nowMs = performance.now()): void {
         if (this.world.tick === 0) return;
@@ -226,8 +246,11 @@ export class Client {
 
     /** Predicted for the player's own character, and interpolated for the rest. */
     placementOf(thing: Thing): Placement {
-        const isOwn = thing.id === this.world.own.thing && this.predictor.isSteering;
-        return isOwn ? { ...this.predictor.shown, rotation: this.steering.aim } : this.interpolator.placementOf(thing);
+        const interpolated = this.interpolator.placementOf(thing);
+        if (thing.id !== this.world.own.thing || !this.predictor.isSteering) return interpolated;
+        // A height that no step changes is one that the server's scripts move, and is shown as another thing's is.
+        const { shown, ownStep } = this.predictor;
+        return { ...shown, height: ownStep ? shown.height : interpolated.height, rotation: this.steering.aim };
     }
 
     // A fault of the game's must not pass for one of the server's.
@@ -244,21 +267,26 @@ export class Client {
     }
 
     private sendInput(): void {
-        const { move, aim, buttons } = this.steering;
+        const gameInput = this.predictor.makeGameInput();
+        const { move } = this.steering;
+        const aim = Math.round(this.steering.aim * 100) % 36_000;
+        const buttons = (this.steering.buttons | this.tappedButtons) >>> 0;
+        const sequence = ++this.lastInput;
         const shown = this.interpolator.shownTick;
         this.connection.send(
             encode.C_INPUT({
-                sequence: ++this.lastInput,
+                sequence,
                 moveX: move.x,
                 moveY: move.y,
-                aim: Math.round(aim * 100),
-                buttons: (buttons | this.tappedButtons) >>> 0,
+                aim,
+                buttons,
                 viewTick: Math.floor(shown),
                 viewFraction: Math.floor((shown % 1) * 256),
+                gameInput,
             }),
         );
         this.tappedButtons = 0;
-        this.predictor.step(this.lastInput, move);
+        this.predictor.step({ sequence, move: moveOf(move), aimDegrees: aim / 100, buttons, gameInput });
     }
 
     private forget(why: string, keptRequest = 0): void {
@@ -280,13 +308,14 @@ export class Client {
         this.room = room;
         this.incomingWalls = [];
         this.interpolator = new Interpolator(this.tickMs, this.options.interpolationTicks ?? 2, snapDistance);
-        this.predictor = new Predictor(this.tickMs, snapDistance);
+        this.predictor = new Predictor(this.tickMs, snapDistance, this.stepFunctions);
     }
 
     private takeSnapshot(snapshot: S_SNAPSHOT): void {
         if (this.world.tick === 0) this.nextInputAtMs = performance.now();
         const { entered, left } = this.world.apply(snapshot);
         this.interpolator.add(this.world, performance.now());
+        if (snapshot.ownStep) this.predictor.noteOwnStep(snapshot.ownStep);
         this.predictor.reconcile(this.world.own, this.world.lastInput);
         for (const thing of left) this.tell("thingLeft", thing);
         for (const thing of entered) this.tell("thingEntered", thing);
@@ -343,6 +372,7 @@ export class Client {
                 this.incomingWalls.push(...walls);
                 if (!more) Object.assign(this.predictor, { walls: this.incomingWalls.splice(0), skin });
             },
+            S_GROUND: (part) => this.predictor.addGround(part),
             S_SNAPSHOT: (snapshot) => this.takeSnapshot(snapshot),
             S_ROWS: (rows) => {
                 for (const [thing, collection] of this.world.applyRows(rows)) this.tell("rows", thing, collection);

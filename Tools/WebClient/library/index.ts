@@ -14,7 +14,8 @@ export {
 } from "./generated/Tickroom_pb.js";
 export type { Placement } from "./interpolator.js";
 export type { Party } from "./party.js";
+export type { StepFunction, Stride } from "./stride.js";
 export type { RowKey, Thing } from "./thing.js";
-export type { Vec2 } from "./vec2.js";
+export type { Spot, Vec2 } from "./vec2.js";
 export { step, type Character } from "./walk.js";
 export { World } from "./world.js";

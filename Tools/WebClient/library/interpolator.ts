@@ -1,8 +1,8 @@
-import { length, lerp, subtract, type Vec2 } from "./vec2.js";
+import { length, lerp, subtract, type Spot } from "./vec2.js";
 import type { Thing } from "./thing.js";
 import type { World } from "./world.js";
 
-export interface Placement extends Vec2 {
+export interface Placement extends Spot {
     /** In degrees, from x toward y. */
     readonly rotation: number;
 }
@@ -15,6 +15,7 @@ const CLOCK_DRIFT = 0.05;
 const latest = (thing: Thing): Placement => ({
     x: thing.number("Object", "x"),
     y: thing.number("Object", "y"),
+    height: thing.number("Object", "height"),
     rotation: thing.number("Object", "rotation"),
 });
 
@@ -60,6 +61,6 @@ export class Interpolator {
         if (length(subtract(to, from)) > this.snapDistance * ticks) return from;
         const share = (this.shownTick - from.tick) / ticks;
         const turn = ((to.rotation - from.rotation + 540) % 360) - 180;
-        return { ...lerp(from, to, share), rotation: from.rotation + turn * share };
+        return { ...lerp(from, to, share), height: from.height + (to.height - from.height) * share, rotation: from.rotation + turn * share };
     }
 }

@@ -3,6 +3,11 @@ export interface Vec2 {
     readonly y: number;
 }
 
+/** A point in three dimensions: where it is on the ground plane, and how high. */
+export interface Spot extends Vec2 {
+    readonly height: number;
+}
+
 export const ZERO: Vec2 = { x: 0, y: 0 };
 
 export const add = (a: Vec2, b: Vec2): Vec2 => ({ x: a.x + b.x, y: a.y + b.y });

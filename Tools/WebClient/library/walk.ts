@@ -8,6 +8,9 @@ export interface Character {
     readonly blockedBy: number;
 }
 
+/** The shape of a wall. */
+export type Obstacle = Pick<Wall, "isBox" | "x" | "y" | "halfX" | "halfY" | "headingX" | "headingY">;
+
 interface Touch {
     depth: number;
     /** Out of the wall. */
@@ -21,9 +24,9 @@ interface Impact {
 
 const MAX_ROUNDS = 4;
 const signOf = (value: number): number => (value < 0 ? -1 : 1);
-const headingOf = (wall: Wall): Vec2 => ({ x: wall.headingX, y: wall.headingY });
+const headingOf = (wall: Obstacle): Vec2 => ({ x: wall.headingX, y: wall.headingY });
 
-function touch(centre: Vec2, radius: number, wall: Wall): Touch {
+function touch(centre: Vec2, radius: number, wall: Obstacle): Touch {
     const away = subtract(centre, wall);
     if (!wall.isBox) {
         const distance = length(away);
@@ -74,7 +77,7 @@ function castAtBox(start: Vec2, way: Vec2, radius: number, half: Vec2): Impact |
     return castAtCircle(subtract(start, { x: half.x * signOf(at.x), y: half.y * signOf(at.y) }), way, radius);
 }
 
-function cast(centre: Vec2, radius: number, way: Vec2, wall: Wall): Impact | undefined {
+function cast(centre: Vec2, radius: number, way: Vec2, wall: Obstacle): Impact | undefined {
     const { depth, normal } = touch(centre, radius, wall);
     if (depth > 0) return dot(way, normal) < 0 ? { fraction: 0, normal } : undefined;
     if (!wall.isBox) return castAtCircle(subtract(centre, wall), way, radius + wall.halfX);
@@ -99,30 +102,13 @@ function pushOut(centre: Vec2, radius: number, gap: number, walls: readonly Wall
     return centre;
 }
 
-/** Where the character is after one input, whose move is in thousandths. */
-export function step(
-    position: Vec2,
-    character: Character,
-    move: Vec2,
-    seconds: number,
-    walls: readonly Wall[],
-    skin: number,
-): Vec2 {
-    const wanted = scale(cutToOne(scale(move, 1 / 1000)), character.speed * seconds);
-    if (length(wanted) === 0) return position;
-    const { radius, blockedBy } = character;
-    const gap = skin / 2;
-    const reach = length(wanted) + 4 * (radius + skin);
-    const near = walls.filter(
-        (wall) => (blockedBy >>> wall.layer) & 1 && length(subtract(position, wall)) < wall.halfX + wall.halfY + reach,
-    );
-
-    position = pushOut(position, radius, gap, near);
+/** A circle slides along the walls, and keeps the gap from them. */
+export function slideAlong(position: Vec2, radius: number, wanted: Vec2, gap: number, walls: readonly Obstacle[]): Vec2 {
     let left = wanted;
     let before = ZERO;
     for (let round = 0; round < MAX_ROUNDS && length(left) > 0; ++round) {
         let first: Impact | undefined;
-        for (const wall of near) {
+        for (const wall of walls) {
             const impact = cast(position, radius, left, wall);
             if (impact && impact.fraction < (first?.fraction ?? Infinity)) first = impact;
         }
@@ -135,4 +121,23 @@ export function step(
         before = first.normal;
     }
     return position;
+}
+
+/** Where the character gets to when it slides along the walls that block it. */
+export function moveAndSlide(position: Vec2, character: Character, wanted: Vec2, walls: readonly Wall[], skin: number): Vec2 {
+    if (length(wanted) === 0) return position;
+    const { radius, blockedBy } = character;
+    const reach = length(wanted) + 4 * (radius + skin);
+    const near = walls.filter(
+        (wall) => (blockedBy >>> wall.layer) & 1 && length(subtract(position, wall)) < wall.halfX + wall.halfY + reach,
+    );
+    return slideAlong(pushOut(position, radius, skin / 2, near), radius, wanted, skin / 2, near);
+}
+
+/** An input's move, from thousandths to a length of at most 1. */
+export const moveOf = (thousandths: Vec2): Vec2 => cutToOne(scale(thousandths, 1 / 1000));
+
+/** Where the character is after one input, whose move is in thousandths. */
+export function step(position: Vec2, character: Character, move: Vec2, seconds: number, walls: readonly Wall[], skin: number): Vec2 {
+    return moveAndSlide(position, character, scale(moveOf(move), character.speed * seconds), walls, skin);
 }

@@ -5,6 +5,7 @@ export class Controls {
     pointer: Vec2 = { x: 0, y: 0 };
     private readonly down = new Set<string>();
     private readonly tapped = new Set<string>();
+    private isDashWanted = false;
 
     constructor(canvas: HTMLElement, isOnWidget: (point: Vec2) => boolean, zoomBy: (factor: number) => void) {
         const press = (code: string): void => {
@@ -30,7 +31,15 @@ export class Controls {
             y: any("KeyS", "ArrowDown") - any("KeyW", "ArrowUp"),
         };
         const buttons = any("Mouse0", "Space") | (any("Mouse2", "KeyE") << 1);
+        if (any("ShiftLeft", "ShiftRight")) this.isDashWanted = true;
         this.tapped.clear();
         return { move, buttons };
+    }
+
+    /** Once for each input. A key that was down in any frame since the last one counts. */
+    takeDash(): boolean {
+        const isWanted = this.isDashWanted;
+        this.isDashWanted = false;
+        return isWanted;
     }
 }

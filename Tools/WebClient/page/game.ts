@@ -2,6 +2,7 @@ import type { Application } from "pixi.js";
 import { Client, type Fields, type Login, type Thing } from "../library/index.js";
 import { Mixer } from "./audio.js";
 import { Controls } from "./controls.js";
+import { walkOrDash } from "./dash.js";
 import { DebugOverlay } from "./debug.js";
 import { addLine, element, join, showRooms } from "./forms.js";
 import { Hud } from "./hud.js";
@@ -71,6 +72,7 @@ export class Game {
                 chat: ({ text, from, to, scope }) => addLine(text, to ? `${from} → ${to}` : from, scope),
             },
         );
+        client.predict(walkOrDash, () => ({ dash: this.controls.takeDash() }));
         this.client = client;
     }
 

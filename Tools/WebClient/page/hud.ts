@@ -1,6 +1,7 @@
 import { Container, Sprite, Texture } from "pixi.js";
 import type { Client } from "../library/index.js";
 import type { Mixer } from "./audio.js";
+import { COOLDOWN_STEPS, walkOrDash } from "./dash.js";
 import { Art, type Sheet } from "./textures.js";
 import { AnchoredLayer, button, FillImage, GOLD, label, panel, slider } from "./ui.js";
 
@@ -16,6 +17,7 @@ export class Hud extends AnchoredLayer {
     private readonly points = label("", 12);
     private readonly coins = label("", 16, GOLD);
     private readonly health = new FillImage(Texture.WHITE, [212, 18], "left", 0xe2506a);
+    private readonly dash = new FillImage(Texture.WHITE, [140, 8], "left", 0x9fe8ff);
     private readonly weapons: [Weapon, FillImage][];
     private readonly notice = this.put(label("You have fallen…", 30), [0.5, 0.3], [0, 0]);
 
@@ -47,6 +49,10 @@ export class Hud extends AnchoredLayer {
             return [weapon, icon];
         });
 
+        const dashKey = at(label("shift to dash", 11), 80, 11);
+        dashKey.anchor.set(0.5);
+        this.put(new Container({ children: [panel(160, 36), at(this.dash, 10, 21), dashKey] }), [0.5, 1], [-80, -134]);
+
         const sliders = (["master", "music", "effects"] as const).map((channel, index) =>
             at(
                 slider(channel, mixer.volume(channel).value, (value) => (mixer.volume(channel).value = value)),
@@ -76,6 +82,7 @@ export class Hud extends AnchoredLayer {
         this.points.text = `${points} / ${most}`;
         this.coins.text = hero?.number("Purse", "coins") ?? 0;
         this.health.fill(points / most);
+        this.dash.fill(1 - client.predictedState(walkOrDash.state).cooldownSteps / COOLDOWN_STEPS);
         this.notice.visible = hero !== undefined && points === 0;
         for (const [weapon, icon] of this.weapons) icon.fill((nowMs - this.usedAtMs[weapon]) / COOLDOWNS_MS[weapon]);
     }

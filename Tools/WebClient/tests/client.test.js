@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import WebSocket from "ws";
 import { JoinMode, Reason } from "../dist/index.js";
-import { connect, startServer, waitFor } from "./support.js";
+import { connect, delayLine, startServer, waitFor } from "./support.js";
 
 test("it lists rooms, is refused with a reason, and resumes after a drop", async (t) => {
     let socket;
@@ -67,25 +67,14 @@ test("a callback that throws does not end the session", async (t) => {
 test("its own character moves at once and evenly at 150 ms of delay", async (t) => {
     const FRAME_MS = 10;
     const server = await startServer(t);
-    let now = 0;
-    t.mock.method(performance, "now", () => now);
-    const delayed = [];
-    const openSocket = (url) => {
-        const real = new WebSocket(url);
-        const late = { send: (bytes) => real.send(bytes), close: () => real.close() };
-        real.binaryType = "arraybuffer";
-        real.onopen = () => late.onopen();
-        real.onerror = () => undefined;
-        real.onmessage = (event) => delayed.push({ at: now + 150, deliver: () => late.onmessage?.(event) });
-        return late;
-    };
+    const { openSocket, nextFrame } = delayLine(t, 150, FRAME_MS);
     const client = connect(t, server, { openSocket });
     const places = [];
     client.onFrame = () => {
         const own = client.world.things.get(client.world.own.thing);
         if (own) places.push(client.placementOf(own).x);
         if (places.length === 30) client.steer({ x: -1, y: 0 }, 0);
-        for (now += FRAME_MS; delayed[0]?.at <= now;) delayed.shift().deliver();
+        nextFrame();
     };
     await client.join({ type: "town" });
     // From any spawn, this ends short of the pond.

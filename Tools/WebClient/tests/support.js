@@ -86,3 +86,23 @@ export function connect(t, server, options = {}, callbacks = {}) {
     });
     return client;
 }
+
+/** Holds back what the server sends, on a clock that moves on by one frame at each `nextFrame`. */
+export function delayLine(t, delayMs, frameMs) {
+    let now = 0;
+    t.mock.method(performance, "now", () => now);
+    const delayed = [];
+    const openSocket = (url) => {
+        const real = new WebSocket(url);
+        const late = { send: (bytes) => real.send(bytes), close: () => real.close() };
+        real.binaryType = "arraybuffer";
+        real.onopen = () => late.onopen();
+        real.onerror = () => undefined;
+        real.onmessage = (event) => delayed.push({ at: now + delayMs, deliver: () => late.onmessage?.(event) });
+        return late;
+    };
+    const nextFrame = () => {
+        for (now += frameMs; delayed[0]?.at <= now; ) delayed.shift().deliver();
+    };
+    return { openSocket, nextFrame };
+}

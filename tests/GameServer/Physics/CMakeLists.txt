@@ -1,5 +1,5 @@
 tickroom_add_tests(PhysicsTests LABEL physics
-    SOURCES BroadPhaseTests.cpp QueryTests.cpp StepTests.cpp
+    SOURCES BroadPhaseTests.cpp OutlineTests.cpp QueryTests.cpp StepTests.cpp
     LIBRARIES tickroom::Physics)
 tickroom_add_manual_examples(PhysicsTests physics)
 

@@ -1,3 +1,3 @@
 tickroom_add_tests(ResourceTests LABEL scene
-    SOURCES ResourceManagerTests.cpp TiledMapTests.cpp
+    SOURCES LevelFileTests.cpp ResourceManagerTests.cpp TiledFormTests.cpp TiledMapTests.cpp
     LIBRARIES tickroom::Resources TestSupport)

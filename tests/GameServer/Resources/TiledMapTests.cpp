@@ -1,63 +1,14 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <random>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "tests/GameServer/Resources/ResourceFixture.h"
+#include "tests/GameServer/Resources/TiledFixture.h"
 
 namespace tickroom::test {
 namespace {
-
-using testing::AllOf;
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-// As "shape centre size rotation".
-std::vector<std::string> Describe(const std::vector<MapObject>& objects) {
-    constexpr const char* kShapes[] = {"point", "box", "circle"};
-    std::vector<std::string> lines;
-    for (const MapObject& object : objects) {
-        lines.push_back(fmt::format("{} {},{} {}x{} {}", kShapes[static_cast<int>(object.shape)], object.centre.x,
-                                    object.centre.y, object.size.x, object.size.y, object.rotationDegrees));
-    }
-    return lines;
-}
-
-std::string Tiles(int columns, int rows, const std::vector<std::uint32_t>& gids, std::string_view more = "") {
-    return fmt::format(R"({{"type":"tilelayer","name":"L","width":{},"height":{},"data":[{}]{}}})", columns, rows,
-                       fmt::join(gids, ","), more);
-}
-
-std::string Object(const std::string& keys) {
-    return R"({"type":"objectgroup","name":"L","objects":[{"id":7,"name":"Gate","x":32,"y":64,)" + keys + "}]}";
-}
-
-std::string Collides(bool value) {
-    return fmt::format(R"(,"properties":[{{"name":"collides","type":"bool","value":{}}}])", value);
-}
-
-class TiledMap : public ResourceFixture {
-protected:
-    static constexpr const char* kDungeon = R"({"firstgid":1,"source":"dungeon.tsj"})";
-
-    TileMap Load(const std::string& layers, const std::string& tilesets = kDungeon) {
-        Write("m.tmj", R"({"orientation":"orthogonal","width":4,"height":4,"tilewidth":16,"tileheight":16,"layers":[)" +
-                           layers + R"(],"tilesets":[)" + tilesets + "]}");
-        return *ResourceManager(folder_.Path()).LoadMap("m.tmj");
-    }
-    std::vector<std::string> Colliders(const std::string& layers, const std::string& tilesets = kDungeon) {
-        return Describe(Load(layers, tilesets).tileColliders);
-    }
-    std::string Refusal(const std::string& layers, const std::string& tilesets = kDungeon) {
-        return ErrorOf([&] { Load(layers, tilesets); });
-    }
-};
 
 TEST_F(TiledMap, ReadsTheSample) {
     const auto map = resources_.LoadMap("cellar.tmj");
@@ -161,19 +112,15 @@ TEST_F(TiledMap, TileObjectsTurnAboutTheirAnchor) {
 
 TEST_F(TiledMap, NamesTheObjectThatItRefuses) {
     const std::pair<const char*, const char*> cases[] = {
-        {R"("polygon":[])", "polygon is not supported"},
-        {R"("polyline":[])", "polyline is not supported"},
-        {R"("capsule":true)", "capsule is not supported"},
-        {R"("template":"gate.tj")", "Detach templates"},
-        {R"("ellipse":true,"width":4,"height":5)", "ellipse of 4 by 5"},
+        {R"("polygon":[{"x":1,"y":"2"}])", "polygon[0]: y: expected a number"},
+        {R"("template":"gate.tj")", "gate.tj"},
+        {R"("template":"dungeon.tsj")", "not a Tiled template"},
         {R"("width":-1,"height":5)", "width: expected a number from 0"},
         {R"("width":1e300,"height":5)", "width: expected a number from 0"},
         {R"("width":"4")", "expected a number, but found \"4\""},
-        {R"("width":4)", "no area"},
-        {R"("gid":4,"width":16,"height":32)", "keep its proportions"},
         {R"("gid":9)", "none of the map's tilesets"},
         {R"("properties":[{"name":"hp","type":"int","value":1.5}])", "property 'hp': expected a whole number"},
-        {R"("properties":[{"name":"hp","type":"list","value":[]}])", "'list' is not supported"},
+        {R"("properties":[{"name":"hp","type":"tuple","value":[]}])", "'tuple' is not supported"},
     };
     for (const auto& [keys, cause] : cases) {
         EXPECT_THAT(Refusal(Object(keys)), AllOf(HasSubstr("m.tmj: layer 'L': object 7 'Gate'"), HasSubstr(cause)));
@@ -181,20 +128,18 @@ TEST_F(TiledMap, NamesTheObjectThatItRefuses) {
 }
 
 TEST_F(TiledMap, NamesTheLayerOrFileThatItRefuses) {
-    EXPECT_THAT(Refusal(Tiles(2, 1, {0, 5})),
-                HasSubstr("m.tmj: layer 'L': column 1, row 0: dungeon.tsj: tile 4: object 1 'Slope': a polygon"));
-    EXPECT_THAT(Refusal(Tiles(1, 1, {1}, R"(,"compression":"zlib")")), HasSubstr("layer 'L': compression 'zlib'"));
+    EXPECT_THAT(Refusal(Tiles(2, 1, {0, 1}), R"({"firstgid":1,"tilewidth":8,"tileheight":8,
+                        "tiles":[{"id":0,"objectgroup":{"objects":[{"id":1,"gid":1}]}}]})"),
+                HasSubstr("m.tmj: layer 'L': column 1, row 0: m.tmj: tileset '': tile 0: object 1: a tile is not"));
     EXPECT_THAT(Refusal(Tiles(2, 2, {1})), HasSubstr("width and height make 4"));
     EXPECT_THAT(Refusal(Tiles(100'000, 100'000, {})), HasSubstr("over the limit"));
-    EXPECT_THAT(Refusal(Tiles(1, 1, {1}, R"(,"properties":[{"name":"collides","value":"true"}])")),
+    EXPECT_THAT(Refusal(Tiles(1, 1, {1}, R"(,"properties":[{"name":"collides","value":"yes"}])")),
                 HasSubstr("layer 'L': property 'collides' is a string"));
-    EXPECT_THAT(Refusal("", R"({"firstgid":1,"source":"a.tsx"})"), HasSubstr("save it as JSON"));
+    EXPECT_THAT(Refusal("", R"({"firstgid":1,"source":"a.tsx"})"), AllOf(HasSubstr("cannot read"), HasSubstr("a.tsx")));
     EXPECT_THAT(Refusal("", R"({"firstgid":1,"source":"../a.tsj"})"), HasSubstr("outside the resource folder"));
 
-    Write("a.tmx", "<?xml version=\"1.0\"?><map/>");
-    Write("b.tmj", R"({"orientation":"isometric"})");
-    EXPECT_THAT(ErrorOf([&] { resources_.LoadMap("a.tmx"); }), HasSubstr("a.tmx: XML is not supported"));
-    EXPECT_THAT(ErrorOf([&] { resources_.LoadMap("b.tmj"); }), HasSubstr("'isometric' is not supported"));
+    grid_ = R"("orientation":"oblique")";
+    EXPECT_THAT(Refusal(""), HasSubstr("'oblique' is not supported"));
     EXPECT_THAT(ErrorOf([&] { resources_.LoadMap("dungeon.tsj"); }), HasSubstr("not a Tiled map"));
 }
 

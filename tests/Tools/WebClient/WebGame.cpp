@@ -100,6 +100,17 @@ void SetUp(Server& server) {
     vault.OnCall<Vault::Pack>(Pack);
     game.AddRoomType(std::move(vault));
     ServeDesk(server);
+
+    // A test that wants this room gives the folder of the level.
+    if (server.Config().assetsDir.empty()) return;
+    RoomType storeys{.name = "storeys", .navMesh = game.BakeLevel("two-storeys.obj", {LevelAxes::Engine::Unreal})};
+    storeys.onJoin = [](const RoomContext& room, const PlayerInfo& player) {
+        const GameObject walker = room.scene.Create(player.name, {300, 400});
+        walker.Add(Networked{"Walker"});
+        walker.Add<Character>();
+        return walker;
+    };
+    game.AddRoomType(std::move(storeys));
 }
 
 }  // namespace

@@ -1,0 +1,102 @@
+#include "GameServer/Navigation/NavMesh.h"
+
+#include <DetourAlloc.h>
+#include <DetourNavMesh.h>
+#include <sodium/crypto_generichash.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "GameServer/Navigation/Detail/DetourSpace.h"
+#include "GameServer/Navigation/Detail/GroundOfMesh.h"
+#include "GameServer/Navigation/Detail/TileBaker.h"
+#include "GameServer/Physics/Collide.h"
+#include "ServerCore/Base/Error.h"
+
+namespace tickroom {
+
+static_assert(std::is_same_v<dtPolyRef, std::uint32_t>, "Detour must be built without DT_POLYREF64");
+
+NavMesh::NavMesh(const detail::NavSource& source, detail::NavTiles tiles)
+    : settings_(source.settings),
+      origin_(source.area.min),
+      cellSize_(source.CellSize()),
+      tiles_(std::move(tiles)),
+      level_(source.level) {
+    if (tiles_.empty()) throw Error("it has no ground on which an agent fits; check the units and the up axis");
+    for (const std::vector<unsigned char>& tile : tiles_) {
+        dtMeshHeader header{};
+        std::memcpy(&header, tile.data(), sizeof header);
+        polygonCount_ += header.polyCount;
+        mostPolygonsInATile_ = std::max(mostPolygonsInATile_, header.polyCount);
+    }
+    detour_ = MakeDetourMesh();
+
+    std::vector<Spot> corners;
+    for (const std::vector<Spot>& polygon : Polygons()) corners.insert(corners.end(), polygon.begin(), polygon.end());
+    detail::NavDigest digest{};
+    crypto_generichash(digest.data(), digest.size(), reinterpret_cast<const unsigned char*>(corners.data()),
+                       corners.size() * sizeof(Spot), nullptr, 0);
+    std::memcpy(&fingerprint_, digest.data(), sizeof fingerprint_);
+
+    FindDoorways(source);
+    if (level_) ground_ = detail::GroundOfMesh(*detour_, settings_.agentHeight);
+}
+
+std::shared_ptr<dtNavMesh> NavMesh::MakeDetourMesh() const {
+    const std::shared_ptr<dtNavMesh> mesh(dtAllocNavMesh(), dtFreeNavMesh);
+    if (!mesh) throw std::bad_alloc();
+    const float tileSize = detail::kCellsInATile * cellSize_;
+    const dtNavMeshParams params{
+        {origin_.x, 0, origin_.y}, tileSize, tileSize, static_cast<int>(tiles_.size()), mostPolygonsInATile_};
+    const auto require = [](dtStatus status) {
+        if (dtStatusDetail(status, DT_OUT_OF_MEMORY)) throw std::bad_alloc();
+        if (dtStatusFailed(status))
+            throw Error("it has more tiles and polygons than Detour can number; raise cellSize");
+    };
+    require(mesh->init(&params));
+    for (const std::vector<unsigned char>& tile : tiles_) {
+        // Detour links the tiles by writing into them.
+        auto* copy = static_cast<unsigned char*>(dtAlloc(tile.size(), DT_ALLOC_PERM));
+        if (!copy) throw std::bad_alloc();
+        std::ranges::copy(tile, copy);
+        const dtStatus status = mesh->addTile(copy, static_cast<int>(tile.size()), DT_TILE_FREE_DATA, 0, nullptr);
+        if (dtStatusFailed(status)) dtFree(copy);
+        require(status);
+    }
+    return mesh;
+}
+
+std::vector<std::vector<Spot>> NavMesh::Polygons() const {
+    std::vector<std::vector<Spot>> polygons;
+    detail::ForEachPolygon(*detour_, [&](dtPolyRef, const dtMeshTile& tile, const dtPoly& polygon) {
+        polygons.push_back(detail::CornersOf(tile, polygon));
+    });
+    return polygons;
+}
+
+void NavMesh::FindDoorways(const detail::NavSource& source) {
+    for (const detail::DoorwaySource& doorway : source.doorways)
+        doorways_.push_back({.centre = doorway.footprint.centre});
+    detail::ForEachPolygon(*detour_, [&](dtPolyRef number, const dtMeshTile& tile, const dtPoly& polygon) {
+        if (polygon.getArea() == detail::kPlainArea) return;
+        const Spot middle = detail::MiddleOf(tile, polygon);
+        const Shape agent = Shape::Circle(middle.position, settings_.agentRadius + 2 * cellSize_);
+        for (std::size_t index = 0; index < doorways_.size(); ++index) {
+            const detail::DoorwaySource& doorway = source.doorways[index];
+            if (detail::AreaOfDoorway(index) == polygon.getArea() && doorway.IsOnStorey(middle.height, settings_) &&
+                Collide(agent, doorway.footprint)) {
+                doorways_[index].polygons.push_back(number);
+            }
+        }
+    });
+}
+
+}  // namespace tickroom

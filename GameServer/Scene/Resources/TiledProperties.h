@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "GameServer/Scene/Resources/Json.h"
+
+// What maps, layers, tiles and objects have in common in Tiled's format.
+
+namespace tickroom::detail {
+
+Properties ReadTiledProperties(const Json& owner);
+// Adds those of a list, or of the object of names and values that Tiled saved before version 1.2.
+void AddTiledProperties(Properties& properties, const Json& list);
+std::string ReadTiledClass(const Json& owner);
+
+// Gives `heir` those values that it has none of its own for.
+void Inherit(Properties& heir, const Properties& from);
+
+}  // namespace tickroom::detail
