@@ -26,7 +26,7 @@ static_assert(std::is_same_v<dtPolyRef, std::uint32_t>, "Detour must be built wi
 
 NavMesh::NavMesh(const detail::NavSource& source, detail::NavTiles tiles)
     : settings_(source.settings),
-      origin_(source.area.min),
+      origin_(source.GridOrigin()),
       cellSize_(source.CellSize()),
       tiles_(std::move(tiles)),
       level_(source.level) {

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <sodium/crypto_generichash.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -17,6 +19,7 @@ namespace {
 constexpr std::uint32_t kBakerVersion = 1;
 
 constexpr std::size_t kMaxDoorways = 4096;
+constexpr float kMaxCellsFromOrigin = 500'000;
 constexpr double kMaxBakedCells = 1 << 28;
 
 class SourceHasher {
@@ -52,12 +55,28 @@ private:
     crypto_generichash_state state_{};
 };
 
+float WantedCellSize(const NavSettings& settings) {
+    return settings.cellSize > 0 ? settings.cellSize : settings.agentRadius / 3;
+}
+
 }  // namespace
+
+float NavSource::CellSize() const {
+    constexpr int kBits = 5;
+    int exponent = 0;
+    const float fraction = std::frexp(WantedCellSize(settings), &exponent);
+    return std::ldexp(std::ceil(std::ldexp(fraction, kBits)), exponent - kBits);
+}
+
+Vec2 NavSource::GridOrigin() const {
+    const float cell = CellSize();
+    return Vec2{std::floor(area.min.x / cell), std::floor(area.min.y / cell)} * cell;
+}
 
 void RequireBakeable(const NavSource& source) {
     const NavSettings& settings = source.settings;
     RequireBetween(settings.agentRadius, 1e-2F, 1e5F, "agentRadius");
-    RequireBetween(source.CellSize(), settings.agentRadius / 16, settings.agentRadius, "cellSize");
+    RequireBetween(WantedCellSize(settings), settings.agentRadius / 16, settings.agentRadius, "cellSize");
     RequireBetween(settings.agentHeight, 1e-2F, 1e6F, "agentHeight");
     if (source.level) RequireBetween(settings.maxClimb, 0, settings.agentHeight * 0.4F, "maxClimb");
     RequireBetween(settings.maxSlopeDegrees, 0, 60, "maxSlopeDegrees");
@@ -66,6 +85,13 @@ void RequireBakeable(const NavSource& source) {
     RequireValid(source.area.max, "a corner of the ground");
     for (const Shape& wall : source.walls) RequireValid(wall);
     for (const DoorwaySource& doorway : source.doorways) RequireValid(doorway.footprint);
+    const float farthest = std::max({-source.area.min.x, -source.area.min.y, source.area.max.x, source.area.max.y});
+    if (farthest > kMaxCellsFromOrigin * source.CellSize()) {
+        throw Error(
+            fmt::format("it reaches {:.0f} units from the origin, which is more than {} cells of {:.3g}; move it "
+                        "nearer, or raise cellSize",
+                        farthest, kMaxCellsFromOrigin, source.CellSize()));
+    }
     if (source.doorways.size() > kMaxDoorways) throw Error(fmt::format("it has more than {} doors", kMaxDoorways));
 
     // A narrow strip still takes whole tiles.

@@ -33,7 +33,10 @@ struct NavSource {
     // Those that the shapes above point to.
     std::vector<std::shared_ptr<const Outline>> outlines;
 
-    float CellSize() const { return settings.cellSize > 0 ? settings.cellSize : settings.agentRadius / 3; }
+    // Detour joins two tiles only if their edges agree within 0.01. So the size is rounded up to a few bits and the
+    // origin down to a whole cell, and a float then holds each corner of the grid exactly.
+    float CellSize() const;
+    Vec2 GridOrigin() const;
 };
 
 // Throws Error for a setting that is out of range, or a source that is over a limit.

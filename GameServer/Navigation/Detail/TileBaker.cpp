@@ -79,9 +79,9 @@ public:
 
     // Empty if the tile has no ground.
     std::vector<unsigned char> Bake(int column, int row) {
-        const Vec2 corner = source_.area.min + Vec2{static_cast<float>(column * kCellsInATile - border_),
-                                                    static_cast<float>(row * kCellsInATile - border_)} *
-                                                   cell_;
+        const Vec2 corner = source_.GridOrigin() + Vec2{static_cast<float>(column * kCellsInATile - border_),
+                                                        static_cast<float>(row * kCellsInATile - border_)} *
+                                                       cell_;
         bounds_ = {corner, corner + Vec2{1, 1} * (static_cast<float>(side_) * cell_)};
         const auto surface = Owning(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
         if (!FindSurface(*surface)) return {};
@@ -250,7 +250,7 @@ private:
 }  // namespace
 
 NavTiles BakeTiles(const NavSource& source) {
-    const Vec2 size = source.area.max - source.area.min;
+    const Vec2 size = source.area.max - source.GridOrigin();
     const float tileSize = kCellsInATile * source.CellSize();
     TileBaker baker(source);
     NavTiles tiles;

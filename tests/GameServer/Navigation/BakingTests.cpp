@@ -59,6 +59,13 @@ TEST_F(NavQueries, WhatCannotBeReachedOrIsOffTheMeshSaysSo) {
     EXPECT_THAT([&] { Scene(log).FindPath({}, {}); }, ThrowsMessage<Error>(HasSubstr("no navigation mesh")));
 }
 
+TEST_F(NavQueries, TilesJoinFarFromTheOrigin) {
+    for (const float far : {500'000.3F, -1'234'567.0F}) {
+        Open(detail::NavSource{.area = {{far, 0}, {far + 20'000, 200}}});
+        EXPECT_FALSE(scene->WalkRay({{far + 100, 100}}, {far + 19'900, 100})) << far;
+    }
+}
+
 TEST_F(NavQueries, SearchesBeyondATicksNodesAreDeferred) {
     Open(PartedSquare());
     for (int tick = 0; tick < 2; ++tick) {
