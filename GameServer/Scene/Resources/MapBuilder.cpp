@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <string>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "GameServer/Scene/Resources/Limits.h"
@@ -68,13 +67,7 @@ void MapBuilder::Cover(const Bounds& bounds) {
 }
 
 void MapBuilder::ChargeCopy(const Properties& copy, std::size_t otherBytes) {
-    // Not sizeof, so that a map that loads on one system loads on all.
-    constexpr std::size_t kBytesPerValue = 100;
-    copiedBytes_ += otherBytes + copy.Owner().size();
-    for (const auto& [name, value] : copy.All()) {
-        const auto* text = std::get_if<std::string>(&value);
-        copiedBytes_ += kBytesPerValue + name.size() + (text ? text->size() : 0);
-    }
+    copiedBytes_ += otherBytes + BytesOf(copy);
     if (copiedBytes_ > kMaxMapCopiedBytes)
         file_.Fail(fmt::format("the objects' names and properties are over the limit of {} bytes", kMaxMapCopiedBytes));
 }

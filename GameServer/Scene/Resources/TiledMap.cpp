@@ -139,7 +139,6 @@ private:
             source.With("gid")["gid"].Integer(1, std::numeric_limits<std::uint32_t>::max()))};
         const Tile& tile = tilesets.Get(gid, place);
         if (tile.size.x == 0 || tile.size.y == 0) place.Fail("its tile has no size; repair the tileset's image");
-        if (gid.SwapsAxes()) place.Fail("a diagonal flip is not supported on an object; rotate it instead");
 
         const Vec2 usualAnchor{grid_.ObjectProjection() ? 0.5F : 0, 1};
         MapObject object = ReadTiledObject(source, grid_.ObjectProjection(),

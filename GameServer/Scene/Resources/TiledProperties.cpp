@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 
 #include "GameServer/Scene/Resources/Limits.h"
 #include "GameServer/Scene/Resources/MapRoles.h"
@@ -97,6 +98,17 @@ void AddTiledProperties(Properties& properties, const Json& list) {
 std::string ReadTiledClass(const Json& owner) {
     const std::string name = owner.StringOr("class");
     return name.empty() ? owner.StringOr("type") : name;
+}
+
+std::size_t BytesOf(const Properties& properties) {
+    // Not sizeof, so that a map that loads on one system loads on all.
+    constexpr std::size_t kBytesPerValue = 100;
+    std::size_t bytes = properties.Owner().size();
+    for (const auto& [name, value] : properties.All()) {
+        const auto* text = std::get_if<std::string>(&value);
+        bytes += kBytesPerValue + name.size() + (text ? text->size() : 0);
+    }
+    return bytes;
 }
 
 void Inherit(Properties& heir, const Properties& from) {

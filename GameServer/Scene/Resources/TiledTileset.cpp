@@ -110,18 +110,19 @@ std::vector<MapObject> DrawnShapes(const Tile& tile, Gid gid, Vec2 scale, bool i
 
 std::shared_ptr<const Tileset> TilesetReader::Read(const Json& entry, const std::string& referrer) {
     if (!entry.Has("source"))
-        return ReadContents(entry.Named(fmt::format("{}: tileset {}", referrer, Quoted(entry.StringOr("name")))));
+        return ReadContents(entry.Named(fmt::format("{}: tileset {}", referrer, Quoted(entry.StringOr("name")))),
+                            referrer);
     const std::string source = entry["source"].String();
     try {
         const std::string name = ResourceNameBeside(referrer, source);
-        if (!byFileName_.contains(name)) byFileName_.emplace(name, ReadContents(ReadTiledFile(root_, name)));
+        if (!byFileName_.contains(name)) byFileName_.emplace(name, ReadContents(ReadTiledFile(root_, name), name));
         return byFileName_.at(name);
     } catch (const Error& error) {
         entry.Fail(error.what());
     }
 }
 
-std::shared_ptr<const Tileset> TilesetReader::ReadContents(const Json& source) {
+std::shared_ptr<const Tileset> TilesetReader::ReadContents(const Json& source, const std::string& fileName) {
     if (source.StringOr("type", "tileset") != "tileset") source.Fail("this is not a Tiled tileset");
     if (source.Has("properties")) ignored_.push_back(source.Place() + ": properties of the tileset itself");
 
@@ -137,7 +138,7 @@ std::shared_ptr<const Tileset> TilesetReader::ReadContents(const Json& source) {
     for (const auto& [id, item] : ItemsByTileId(source, "tiles")) {
         const auto [tile, isNew] = tileset->listed.emplace(id, plain);
         if (!isNew) item.Fail("the tile appears twice");
-        ReadTile(source, item, tile->second);
+        ReadTile(source, fileName, item, tile->second);
     }
     for (const auto& [id, values] : ItemsByTileId(source, "tileproperties")) {
         Properties& properties = tileset->listed.emplace(id, plain).first->second.properties;
@@ -148,7 +149,7 @@ std::shared_ptr<const Tileset> TilesetReader::ReadContents(const Json& source) {
     return tileset;
 }
 
-void TilesetReader::ReadTile(const Json& tileset, const Json& source, Tile& tile) {
+void TilesetReader::ReadTile(const Json& tileset, const std::string& fileName, const Json& source, Tile& tile) {
     // In a collection, each tile has an image of its own, and may use just a part of it.
     for (const std::string_view key : {"imagewidth", "width"}) {
         if (source.Has(key)) tile.size.x = ReadLength(source[key]);
@@ -160,23 +161,42 @@ void TilesetReader::ReadTile(const Json& tileset, const Json& source, Tile& tile
     tile.properties = ReadTiledProperties(source);
     if (source.Has("animation")) ignored_.push_back(source.Place() + ": animation");
     try {
-        if (source.Has("objectgroup")) ReadShapes(tileset, source, tile);
+        if (source.Has("objectgroup")) ReadShapes(tileset, fileName, source, tile);
     } catch (const Error& error) {
         tile.problem = error.what();
     }
 }
 
-void TilesetReader::ReadShapes(const Json& tileset, const Json& source, Tile& tile) {
+Json TilesetReader::GetShapeTemplate(const Json& instance, const std::string& referrer) {
+    const auto [known, isNew] = templates_.try_emplace(ResourceNameBeside(referrer, instance["template"].String()));
+    ShapeTemplate& found = known->second;
+    try {
+        if (isNew) found.object = ReadTiledFile(root_, known->first)["object"];
+    } catch (const Error& error) {
+        found.problem = error.what();
+    }
+    if (!found.object) instance.Fail(found.problem);
+    if (templateBytes_ > kMaxMapCopiedBytes)
+        instance.Fail(fmt::format("the copies of templates are over the limit of {} bytes", kMaxMapCopiedBytes));
+    return *found.object;
+}
+
+void TilesetReader::ReadShapes(const Json& tileset, const std::string& fileName, const Json& source, Tile& tile) {
     const Json group = source["objectgroup"];
     const Vec2 offset = ReadOffset(group, "offsetx", "offsety");
     const std::optional<Affine> projection = ShapeProjectionOf(tileset, tile);
     for (const Json& item : group.ItemsOrNone("objects")) {
         const Json object = NameTiledObject(item, source.Place());
-        if (object.Has("template")) object.Fail("a template is not supported as a collision shape; detach it");
-        if (object.Has("gid")) object.Fail("a tile is not supported as a collision shape; draw a shape instead");
-        MapObject shape = ReadTiledObject({object}, projection);
-        if (object.Has("text") || shape.shape == MapObject::Shape::Point) {
-            ignored_.push_back(object.Place() + (object.Has("text") ? ": text" : ": point"));
+        TiledObject merged{object};
+        if (object.Has("template")) merged.base = GetShapeTemplate(object, fileName);
+        if (merged.Has("gid")) object.Fail("a tile is not supported as a collision shape; draw a shape instead");
+        MapObject shape = ReadTiledObject(merged, projection);
+        if (merged.base) {
+            templateBytes_ += BytesOf(shape.properties) + shape.name.size() + shape.className.size() +
+                              shape.points.size() * sizeof(Vec2);
+        }
+        if (merged.Has("text") || shape.shape == MapObject::Shape::Point) {
+            ignored_.push_back(object.Place() + (merged.Has("text") ? ": text" : ": point"));
             continue;
         }
         shape.id = 0;

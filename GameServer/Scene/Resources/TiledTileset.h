@@ -53,14 +53,24 @@ public:
     std::shared_ptr<const Tileset> Read(const Json& entry, const std::string& referrer);
 
 private:
-    std::shared_ptr<const Tileset> ReadContents(const Json& source);
-    void ReadTile(const Json& tileset, const Json& source, Tile& tile);
-    void ReadShapes(const Json& tileset, const Json& source, Tile& tile);
+    // A file that does not load is not read again for each tile that names it.
+    struct ShapeTemplate {
+        std::optional<Json> object;
+        std::string problem;
+    };
+
+    // The file is the one that the tileset is in.
+    std::shared_ptr<const Tileset> ReadContents(const Json& source, const std::string& fileName);
+    void ReadTile(const Json& tileset, const std::string& fileName, const Json& source, Tile& tile);
+    void ReadShapes(const Json& tileset, const std::string& fileName, const Json& source, Tile& tile);
+    Json GetShapeTemplate(const Json& instance, const std::string& referrer);
 
     const std::filesystem::path& root_;
     const MapRules& rules_;
     std::vector<std::string>& ignored_;
     std::map<std::string, std::shared_ptr<const Tileset>> byFileName_;
+    std::map<std::string, ShapeTemplate> templates_;
+    std::size_t templateBytes_ = 0;
 };
 
 // The tilesets that the gids of one map or template refer to.

@@ -18,7 +18,8 @@ const MAX_SQUARES = 65_536;
 const cross = (a: Vec2, b: Vec2): number => a.x * b.y - a.y * b.x;
 
 function shapesOf<Shape extends Spot[]>(numbers: readonly number[], corners: Shape["length"]): Shape[] {
-    if (numbers.length % (3 * corners) !== 0) throw new Error("the server sent ground that ends in the middle of a shape");
+    if (numbers.length % (3 * corners) !== 0)
+        throw new Error("the server sent ground that ends in the middle of a shape");
     const spotAt = (index: number): Spot => {
         const [x = 0, y = 0, height = 0] = numbers.slice(3 * index, 3 * index + 3);
         return { x, y, height };
@@ -55,7 +56,10 @@ class SquareIndex<Shape extends Spot[]> {
         };
         const [[left, columns], [top, rows]] = [rangeOf("x"), rangeOf("y")];
         if (!(columns * rows <= MAX_SQUARES)) throw new Error("the ground has a shape or a step that is out of range");
-        return Array.from({ length: columns * rows }, (_, at) => `${left + (at % columns)} ${top + Math.floor(at / columns)}`);
+        return Array.from(
+            { length: columns * rows },
+            (_, at) => `${left + (at % columns)} ${top + Math.floor(at / columns)}`,
+        );
     }
 }
 
@@ -63,7 +67,8 @@ function heightOfTriangleAt([origin, first, second]: Triangle, point: Vec2): num
     const [toFirst, toSecond, toPoint] = [subtract(first, origin), subtract(second, origin), subtract(point, origin)];
     const whole = cross(toFirst, toSecond);
     const [alongFirst, alongSecond] = [cross(toPoint, toSecond) / whole, cross(toFirst, toPoint) / whole];
-    if (!(alongFirst >= -SEAM_SHARE && alongSecond >= -SEAM_SHARE && alongFirst + alongSecond <= 1 + SEAM_SHARE)) return undefined;
+    if (!(alongFirst >= -SEAM_SHARE && alongSecond >= -SEAM_SHARE && alongFirst + alongSecond <= 1 + SEAM_SHARE))
+        return undefined;
     return origin.height + alongFirst * (first.height - origin.height) + alongSecond * (second.height - origin.height);
 }
 
@@ -76,7 +81,14 @@ function heightOfLedgeAt([from, to]: Ledge, point: Vec2): number {
 function boxAlong([from, to]: Ledge): Obstacle {
     const along = subtract(to, from);
     const heading = scale(along, 1 / length(along));
-    return { ...lerp(from, to, 0.5), isBox: true, halfX: length(along) / 2, halfY: 0, headingX: heading.x, headingY: heading.y };
+    return {
+        ...lerp(from, to, 0.5),
+        isBox: true,
+        halfX: length(along) / 2,
+        halfY: 0,
+        headingX: heading.x,
+        headingY: heading.y,
+    };
 }
 
 /** Where the centre of a character can be. Storeys lie at least the clearance apart. */

@@ -61,6 +61,10 @@ export class Interpolator {
         if (length(subtract(to, from)) > this.snapDistance * ticks) return from;
         const share = (this.shownTick - from.tick) / ticks;
         const turn = ((to.rotation - from.rotation + 540) % 360) - 180;
-        return { ...lerp(from, to, share), height: from.height + (to.height - from.height) * share, rotation: from.rotation + turn * share };
+        return {
+            ...lerp(from, to, share),
+            height: from.height + (to.height - from.height) * share,
+            rotation: from.rotation + turn * share,
+        };
     }
 }

@@ -1,4 +1,11 @@
-import { create, fromBinary, toBinary, type DescMessage, type MessageInitShape, type MessageShape } from "@bufbuild/protobuf";
+import {
+    create,
+    fromBinary,
+    toBinary,
+    type DescMessage,
+    type MessageInitShape,
+    type MessageShape,
+} from "@bufbuild/protobuf";
 import type { Wall } from "./generated/Tickroom_pb.js";
 import type { Ground } from "./ground.js";
 import { scale, subtract, type Spot, type Vec2 } from "./vec2.js";

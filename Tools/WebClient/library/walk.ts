@@ -103,7 +103,13 @@ function pushOut(centre: Vec2, radius: number, gap: number, walls: readonly Wall
 }
 
 /** A circle slides along the walls, and keeps the gap from them. */
-export function slideAlong(position: Vec2, radius: number, wanted: Vec2, gap: number, walls: readonly Obstacle[]): Vec2 {
+export function slideAlong(
+    position: Vec2,
+    radius: number,
+    wanted: Vec2,
+    gap: number,
+    walls: readonly Obstacle[],
+): Vec2 {
     let left = wanted;
     let before = ZERO;
     for (let round = 0; round < MAX_ROUNDS && length(left) > 0; ++round) {
@@ -124,7 +130,13 @@ export function slideAlong(position: Vec2, radius: number, wanted: Vec2, gap: nu
 }
 
 /** Where the character gets to when it slides along the walls that block it. */
-export function moveAndSlide(position: Vec2, character: Character, wanted: Vec2, walls: readonly Wall[], skin: number): Vec2 {
+export function moveAndSlide(
+    position: Vec2,
+    character: Character,
+    wanted: Vec2,
+    walls: readonly Wall[],
+    skin: number,
+): Vec2 {
     if (length(wanted) === 0) return position;
     const { radius, blockedBy } = character;
     const reach = length(wanted) + 4 * (radius + skin);
@@ -138,6 +150,13 @@ export function moveAndSlide(position: Vec2, character: Character, wanted: Vec2,
 export const moveOf = (thousandths: Vec2): Vec2 => cutToOne(scale(thousandths, 1 / 1000));
 
 /** Where the character is after one input, whose move is in thousandths. */
-export function step(position: Vec2, character: Character, move: Vec2, seconds: number, walls: readonly Wall[], skin: number): Vec2 {
+export function step(
+    position: Vec2,
+    character: Character,
+    move: Vec2,
+    seconds: number,
+    walls: readonly Wall[],
+    skin: number,
+): Vec2 {
     return moveAndSlide(position, character, scale(moveOf(move), character.speed * seconds), walls, skin);
 }

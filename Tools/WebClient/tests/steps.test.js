@@ -29,8 +29,15 @@ async function play(t, server, type) {
 }
 
 test("the page's dash needs no correction, and keeps its cooldown", async (t) => {
-    const [bundle] = buildSync({ entryPoints: [pathOf("../page/dash.ts")], bundle: true, format: "esm", write: false }).outputFiles;
-    const { walkOrDash } = await import(`data:text/javascript;base64,${Buffer.from(bundle.contents).toString("base64")}`);
+    const [bundle] = buildSync({
+        entryPoints: [pathOf("../page/dash.ts")],
+        bundle: true,
+        format: "esm",
+        write: false,
+    }).outputFiles;
+    const { walkOrDash } = await import(
+        `data:text/javascript;base64,${Buffer.from(bundle.contents).toString("base64")}`
+    );
     const { client, seen, walkUntil } = await play(t, await startServer(t), "town");
     let inputs = 0;
     client.predict(walkOrDash, () => ({ dash: ++inputs > 0 }));

@@ -102,7 +102,7 @@ export function delayLine(t, delayMs, frameMs) {
         return late;
     };
     const nextFrame = () => {
-        for (now += frameMs; delayed[0]?.at <= now; ) delayed.shift().deliver();
+        for (now += frameMs; delayed[0]?.at <= now;) delayed.shift().deliver();
     };
     return { openSocket, nextFrame };
 }

@@ -134,6 +134,18 @@ TEST_F(TiledForms, AnInstanceTakesFromItsTemplateWhatItLacks) {
         "1,2 1,10");
 }
 
+TEST_F(TiledForms, ATilesShapeMayBeATemplateAndAnObjectMayBeFlippedDiagonally) {
+    std::filesystem::create_directory(folder_.Path() / "kit");
+    Write("kit/ledge.tx", R"(<template><object width="16" height="4"/></template>)");
+    Write("kit/set.tsx", R"(<tileset tilewidth="16" tileheight="16" tilecount="2">
+        <tile id="0"><objectgroup><object template="ledge.tx" x="0" y="12"/></objectgroup></tile>
+        <tile id="1"><objectgroup><object template="gone.tx" x="0" y="0"/></objectgroup></tile></tileset>)");
+    const std::string tileset = R"({"firstgid":1,"source":"kit/set.tsx"})";
+    EXPECT_THAT(Colliders(Tiles(1, 1, {1}), tileset), ElementsAre("box 8,14 16x4 0"));
+    EXPECT_THAT(Colliders(Object(R"("gid":536870913)"), tileset), ElementsAre("box 46,56 4x16 0"));
+    EXPECT_THAT(Refusal(Tiles(1, 1, {2}), tileset), AllOf(HasSubstr("tile 1"), HasSubstr("gone.tx")));
+}
+
 TEST_F(TiledForms, AnIsometricMapIsWhereTiledDrawsIt) {
     grid_ = R"("orientation":"isometric")";
     EXPECT_EQ(Corners(Load(Tiles(2, 1, {2, 2})).tileColliders.at(0)), "32,0 48,16 40,24 24,8");
