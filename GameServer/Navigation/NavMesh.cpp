@@ -2,6 +2,8 @@
 
 #include <DetourAlloc.h>
 #include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+#include <fmt/format.h>
 #include <sodium/crypto_generichash.h>
 
 #include <algorithm>
@@ -11,6 +13,7 @@
 #include <memory>
 #include <new>
 #include <type_traits>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -26,6 +29,7 @@ static_assert(std::is_same_v<dtPolyRef, std::uint32_t>, "Detour must be built wi
 
 NavMesh::NavMesh(const detail::NavSource& source, detail::NavTiles tiles)
     : settings_(source.settings),
+      area_(source.area),
       origin_(source.GridOrigin()),
       cellSize_(source.CellSize()),
       tiles_(std::move(tiles)),
@@ -38,6 +42,7 @@ NavMesh::NavMesh(const detail::NavSource& source, detail::NavTiles tiles)
         mostPolygonsInATile_ = std::max(mostPolygonsInATile_, header.polyCount);
     }
     detour_ = MakeDetourMesh();
+    if (!settings_.reachableFrom.empty()) FindUnreachable();
 
     std::vector<Spot> corners;
     for (const std::vector<Spot>& polygon : Polygons()) corners.insert(corners.end(), polygon.begin(), polygon.end());
@@ -71,7 +76,38 @@ std::shared_ptr<dtNavMesh> NavMesh::MakeDetourMesh() const {
         if (dtStatusFailed(status)) dtFree(copy);
         require(status);
     }
+    for (const std::uint32_t polygon : unreachable_) mesh->setPolyFlags(polygon, 0);
     return mesh;
+}
+
+void NavMesh::FindUnreachable() {
+    const std::unique_ptr<dtNavMeshQuery, void (*)(dtNavMeshQuery*)> query(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
+    if (!query || dtStatusFailed(query->init(detour_.get(), 64))) throw std::bad_alloc();
+    const dtQueryFilter anyPolygon;
+    const auto reach = detail::ToDetour({Vec2{2, 2} * settings_.agentRadius, settings_.agentHeight});
+    std::vector<dtPolyRef> frontier;
+    for (const Spot& spot : settings_.reachableFrom) {
+        query->findNearestPoly(detail::ToDetour({spot.position, level_ ? spot.height : 0}).data(), reach.data(),
+                               &anyPolygon, &frontier.emplace_back(), nullptr);
+        if (frontier.back() == 0) {
+            throw Error(fmt::format("it has no ground at {}, {} and a height of {}, which is in reachableFrom",
+                                    spot.position.x, spot.position.y, spot.height));
+        }
+    }
+    std::unordered_set<dtPolyRef> reached(frontier.begin(), frontier.end());
+    while (!frontier.empty()) {
+        const dtMeshTile* tile = nullptr;
+        const dtPoly* polygon = nullptr;
+        detour_->getTileAndPolyByRefUnsafe(frontier.back(), &tile, &polygon);
+        frontier.pop_back();
+        for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
+            if (reached.insert(tile->links[link].ref).second) frontier.push_back(tile->links[link].ref);
+        }
+    }
+    detail::ForEachPolygon(*detour_, [&](dtPolyRef number, const dtMeshTile&, const dtPoly&) {
+        if (!reached.contains(number)) unreachable_.push_back(number);
+    });
+    detour_ = MakeDetourMesh();
 }
 
 std::vector<std::vector<Spot>> NavMesh::Polygons() const {

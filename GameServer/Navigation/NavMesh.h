@@ -31,6 +31,7 @@ public:
     const NavSettings& Settings() const { return settings_; }
     // Of the polygons. Their numbers mean the same in two meshes that agree in it.
     std::uint64_t Fingerprint() const { return fingerprint_; }
+    const Bounds& Area() const { return area_; }
     std::size_t PolygonCount() const { return polygonCount_; }
     const std::vector<Doorway>& Doorways() const { return doorways_; }
     // For drawing.
@@ -45,9 +46,11 @@ public:
     std::shared_ptr<dtNavMesh> MakeDetourMesh() const;
 
 private:
+    void FindUnreachable();
     void FindDoorways(const detail::NavSource& source);
 
     const NavSettings settings_;
+    const Bounds area_;
     const Vec2 origin_;
     const float cellSize_;
     const detail::NavTiles tiles_;
@@ -55,6 +58,8 @@ private:
     std::size_t polygonCount_ = 0;
     int mostPolygonsInATile_ = 0;
     std::uint64_t fingerprint_ = 0;
+    // These polygons have no flags, and count as absent.
+    std::vector<std::uint32_t> unreachable_;
     std::shared_ptr<const dtNavMesh> detour_;
     std::vector<Doorway> doorways_;
     std::shared_ptr<const detail::Ground> ground_;

@@ -65,15 +65,24 @@ std::optional<NavPlace> NavQuery::Locate(Spot spot, float maxDistance) const {
     }
     // A search costs as much as the ground that it covers, and most spots are on the mesh or next to it.
     const NavSettings& settings = mesh_->Settings();
+    // Detour looks at every place for a tile within reach, so a spot far outside is searched from the mesh's rim.
+    const Bounds& area = mesh_->Area();
+    const Spot onRim{
+        {std::clamp(spot.position.x, area.min.x, area.max.x), std::clamp(spot.position.y, area.min.y, area.max.y)},
+        spot.height};
+    const float across = std::max(area.max.x - area.min.x, area.max.y - area.min.y);
+    if (Length(onRim.position - spot.position) > maxDistance) return std::nullopt;
     for (float reach = std::min(kNearMesh * settings.agentRadius, maxDistance);;
          reach = std::min(4 * reach, maxDistance)) {
-        const DetourPoint extents = ToDetour({{reach, reach}, std::max(reach, settings.agentHeight)});
+        const DetourPoint extents =
+            ToDetour({Vec2{1, 1} * std::min(reach, across), std::max(reach, settings.agentHeight)});
         NavPlace place;
         DetourPoint nearest{};
-        query_->findNearestPoly(ToDetour(spot).data(), extents.data(), filter_.get(), &place.polygon, nearest.data());
+        query_->findNearestPoly(ToDetour(onRim).data(), extents.data(), filter_.get(), &place.polygon, nearest.data());
         place.spot = FromDetour(nearest.data());
         if (!mesh_->Level()) place.spot.height = 0;
-        if (place.polygon != 0 && Length(place.spot.position - spot.position) <= reach) return place;
+        if (place.polygon != 0 && Length(place.spot.position - onRim.position) <= reach)
+            return Length(place.spot.position - spot.position) <= maxDistance ? std::optional(place) : std::nullopt;
         if (reach >= maxDistance) return std::nullopt;
     }
 }

@@ -83,6 +83,7 @@ void RequireBakeable(const NavSource& source) {
     RequireBetween(static_cast<float>(settings.nodesPerTick), 1, 1e7F, "nodesPerTick");
     RequireValid(source.area.min, "a corner of the ground");
     RequireValid(source.area.max, "a corner of the ground");
+    for (const Spot& spot : settings.reachableFrom) RequireInRange(spot, "a spot of reachableFrom");
     for (const Shape& wall : source.walls) RequireValid(wall);
     for (const DoorwaySource& doorway : source.doorways) RequireValid(doorway.footprint);
     const float farthest = std::max({-source.area.min.x, -source.area.min.y, source.area.max.x, source.area.max.y});
@@ -115,6 +116,7 @@ NavDigest DigestOf(const NavSource& source) {
         hasher.AddShape(doorway.footprint);
         hasher.Add(doorway.lowest, doorway.highest);
     }
+    hasher.AddAll(settings.reachableFrom);
     if (source.level) hasher.AddAll(source.level->All());
     return hasher.Finish();
 }

@@ -32,6 +32,10 @@ struct NavSettings {
     // begin so. A doorway is closed for as long as the scene has a solid static collider in its middle.
     std::vector<std::string> doors;
 
+    // If there are any, only the ground that can be walked to from one of these spots is kept, with all doors open.
+    // That leaves out roofs, and the floor inside a pillar.
+    std::vector<Spot> reachableFrom;
+
     // How many nodes the searches of one room may visit in a tick. Agents and Scene::FindPath have this many each.
     std::size_t nodesPerTick = 2000;
 };

@@ -98,7 +98,8 @@ private:
 };
 
 // The walls as S_WALLS, in as many frames as they need.
-SendBuffer EncodeWalls(const WalkMap& map);
+// In parts of at most 6,000 walls, and at least one.
+std::vector<SendBuffer> EncodeWalls(const WalkMap& map);
 // One frame of S_GROUND, of about 14 KB. They are numbered from 0, and the result is empty after the last.
 SendBuffer EncodeGround(const Ground& ground, std::size_t part);
 

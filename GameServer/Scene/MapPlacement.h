@@ -22,8 +22,8 @@ struct MapRoute {
 // Makes a game object of each of the map's objects and tile colliders, with its name, and its class as the tag.
 //
 // An object's class that is a registered prefab assembles it. Any shape but a point then gets a collider unless it
-// has one, as the properties `collides`, `trigger`, `layer` and `mask` say. If one object fails, none is left and Error
-// names it.
+// has one, as the MapRules and the properties `trigger`, `layer` and `mask` say. If one object fails, none is left and
+// Error names it.
 void PlaceMap(Scene& scene, const std::shared_ptr<const TileMap>& map, float unitsPerPixel = 1);
 
 namespace detail {

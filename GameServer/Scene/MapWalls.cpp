@@ -33,6 +33,10 @@ Shape ShapeInUnits(const MapObject& object, float unitsPerPixel, NavSource& sour
 
 // What a designer has named or classed is seldom meant as a plain wall.
 bool IsUnintendedWall(const MapObject& object) {
+    const auto collides = object.properties.All().find(kCollides);
+    if (collides != object.properties.All().end() && collides->second == Properties::Value(false))
+        return object.shape != MapObject::Shape::Point && !object.isTile && object.points.empty() &&
+               !object.properties.Has(kMarker) && !object.properties.Has(kTrigger);
     const bool isNamedLine = object.shape == MapObject::Shape::Polyline && !object.name.empty();
     if (object.shape == MapObject::Shape::Point || object.isTile || (object.className.empty() && !isNamedLine))
         return false;
@@ -54,7 +58,10 @@ std::vector<std::string> WarningsOf(const TileMap& map, const SceneRegistry& reg
     std::map<std::string, std::vector<const MapObject*>> byName;
     for (const MapObject& object : map.objects) {
         if (!IsPrefab(map, object, registry) && IsUnintendedWall(object))
-            byName[object.className.empty() ? object.name : object.className].push_back(&object);
+            byName[!object.className.empty() ? object.className
+                   : !object.name.empty()    ? object.name
+                                             : object.layer]
+                .push_back(&object);
     }
     std::vector<std::string> warnings = map.warnings;
     for (const auto& [name, objects] : byName) {

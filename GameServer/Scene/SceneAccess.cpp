@@ -13,9 +13,9 @@ void SceneAccess::BeforeEachDespawn(Scene& scene, std::function<void(GameObject)
     scene.state_->beforeDespawn = std::move(function);
 }
 
-std::optional<Spot> SceneAccess::FindFooting(Scene& scene, const Spot& spot) {
+std::optional<Spot> SceneAccess::FindFooting(Scene& scene, const Spot& spot, float radii) {
     const NavQuery& query = scene.state_->navigator->Current();
-    const std::optional<NavPlace> place = query.Locate(spot, 256 * query.Mesh().Settings().agentRadius);
+    const std::optional<NavPlace> place = query.Locate(spot, radii * query.Mesh().Settings().agentRadius);
     return place ? std::optional(query.Inside(*place, 0.25F)) : std::nullopt;
 }
 

@@ -13,8 +13,8 @@ struct SceneAccess {
     // read. The function must change nothing. An empty one ends the calls.
     static void BeforeEachDespawn(Scene& scene, std::function<void(GameObject)> function);
 
-    // For a scene on a level: a spot near this one that is well on the ground, if there is any.
-    static std::optional<Spot> FindFooting(Scene& scene, const Spot& spot);
+    // For a scene on a level: a spot that is well on the ground, if there is one within that many radii of an agent.
+    static std::optional<Spot> FindFooting(Scene& scene, const Spot& spot, float radii);
 
     // Runs the function. If that throws, every object that it created is destroyed.
     static void CreateAllOrNothing(Scene& scene, const std::function<void()>& function);

@@ -9,13 +9,15 @@
 
 namespace tickroom::detail {
 
-// Calls visit(number, tile, polygon), in the order of the numbers.
+// Calls visit(number, tile, polygon), in the order of the numbers. It leaves out those without flags.
 template <typename Visit>
 void ForEachPolygon(const dtNavMesh& mesh, const Visit& visit) {
     for (int index = 0; index < mesh.getMaxTiles(); ++index) {
         const dtMeshTile& tile = *mesh.getTile(index);
-        for (int polygon = 0; tile.header && polygon < tile.header->polyCount; ++polygon)
-            visit(mesh.getPolyRefBase(&tile) | static_cast<dtPolyRef>(polygon), tile, tile.polys[polygon]);
+        for (int polygon = 0; tile.header && polygon < tile.header->polyCount; ++polygon) {
+            if (tile.polys[polygon].flags != 0)
+                visit(mesh.getPolyRefBase(&tile) | static_cast<dtPolyRef>(polygon), tile, tile.polys[polygon]);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "EngineServerHandler.h"
@@ -10,11 +11,13 @@
 
 namespace tickroom::detail {
 
-SendBuffer EncodeWalls(const WalkMap& map) {
+std::vector<SendBuffer> EncodeWalls(const WalkMap& map) {
     // Protobuf leaks an element if it cannot grow the list for it.
     const MemoryReserve::Essential essential;
     // A wall takes 36 bytes at most.
     constexpr int kWallsPerFrame = 1500;
+    constexpr std::size_t kFramesPerPart = 4;
+    std::vector<SendBuffer> parts;
     std::vector<SendBuffer> frames;
     std::span<const Wall> rest = map.Walls();
     do {
@@ -34,8 +37,10 @@ SendBuffer EncodeWalls(const WalkMap& map) {
         packet.set_skin(map.Skin());
         packet.set_more(!rest.empty());
         frames.push_back(EngineServerHandler::MakeSendBuffer(packet));
+        if (frames.size() == kFramesPerPart || rest.empty())
+            parts.push_back(SendBuffer::Join(std::exchange(frames, {})));
     } while (!rest.empty());
-    return SendBuffer::Join(frames);
+    return parts;
 }
 
 SendBuffer EncodeGround(const Ground& ground, std::size_t part) {

@@ -96,12 +96,24 @@ void RoomAudience::SendUpdates(Duration tickCost) {
 void RoomAudience::RefreshWalls() {
     if (sentWalls_ == simulation_.Walls() || (sentWalls_ && Now() < wallsSentAt_ + ticksPerSecond_)) return;
     sentWalls_ = simulation_.Walls();
-    wallFrames_ = EncodeWalls(*sentWalls_);
+    wallParts_ = std::make_shared<std::vector<SendBuffer>>(EncodeWalls(*sentWalls_));
     wallsSentAt_ = Now();
-    for (Client& client : clients_) client.hasWalls = false;
 }
 
-// A large level has more ground than a client may have waiting, so it gets one part with each snapshot.
+// A large map has more walls than a client may have waiting, so it gets one part with each snapshot. A list that has
+// been begun is finished, since a client cannot tell where the next would begin.
+void RoomAudience::QueueWalls(Client& client) const {
+    if (!client.walls || client.wallPartsSent == client.walls->size()) {
+        if (client.walls == wallParts_) return;
+        client.walls = wallParts_;
+        client.wallPartsSent = 0;
+    } else if (IsBacklogged(client)) {
+        return;
+    }
+    client.outbox.push_back((*client.walls)[client.wallPartsSent++]);
+}
+
+// A level's ground is paced in the same way.
 void RoomAudience::QueueGround(Client& client) const {
     const Ground* ground = simulation_.GetGround();
     if (!ground || !client.nextGroundPart || (*client.nextGroundPart > 0 && IsBacklogged(client))) return;
@@ -135,8 +147,7 @@ void RoomAudience::SendBatch(Client& client) {
         skippedSnapshots_.Add();
     } else {
         client.lastSnapshotAt = Now();
-        if (!client.hasWalls) client.outbox.push_back(wallFrames_);
-        client.hasWalls = true;
+        QueueWalls(client);
         QueueGround(client);
         if (simulation_.ReadOwnStep(client.avatar, ownStep_)) viewpoint.ownStep = &ownStep_;
     }

@@ -28,7 +28,9 @@ public:
         // Chat and the game's packets, which go out with the next snapshot.
         std::vector<SendBuffer> outbox;
         std::uint32_t lastInput = 0;
-        bool hasWalls = false;
+        // The list that it has or is being sent, and how many of its parts have gone.
+        std::shared_ptr<const std::vector<SendBuffer>> walls{};
+        std::uint32_t wallPartsSent = 0;
         // Nothing once it has all of the ground.
         std::optional<std::uint32_t> nextGroundPart = 0;
         // A reply will follow this tick's snapshot, which is therefore sent even if the client lags.
@@ -70,6 +72,7 @@ public:
 
 private:
     void RefreshWalls();
+    void QueueWalls(Client& client) const;
     void QueueGround(Client& client) const;
     bool IsBacklogged(const Client& client) const;
     bool IsSnapshotDue(const Client& client) const;
@@ -87,7 +90,7 @@ private:
     std::unordered_map<PlayerId, std::size_t> indexOfPlayer_;
 
     std::shared_ptr<const WalkMap> sentWalls_;
-    SendBuffer wallFrames_;
+    std::shared_ptr<const std::vector<SendBuffer>> wallParts_;
     std::uint64_t wallsSentAt_ = 0;
     OwnStep ownStep_;  // of the client in hand
 };

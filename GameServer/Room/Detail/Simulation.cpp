@@ -234,7 +234,9 @@ void Simulation::Step(GameObject avatar, const Character& paced, const SteerMess
     Transform& transform = *avatar.Get<Transform>();
     transform.rotationDegrees = AimOf(input.aim);
     if (!message.moves || paced.speed == 0) return;
-    if (ground_ && !ground_->HeightUnder({transform.position, transform.height})) PutOnGround(transform);
+    // A game's own step may have the character in the air.
+    if (ground_ && (type_.step.Name().empty() || !ground_->HeightUnder({transform.position, transform.height})))
+        PutOnGround(transform);
 
     Stride stride{{transform.position, transform.height},
                   MoveOf(input.moveX, input.moveY),
@@ -248,11 +250,19 @@ void Simulation::Step(GameObject avatar, const Character& paced, const SteerMess
     transform.height = stride.spot.height;
 }
 
-// Where there is no ground under a character, as next to a wall or after a teleport, it goes to the nearest.
+// After a spawn or a teleport, a character may be nearer to a wall or a drop than the ground goes. It then belongs on
+// its own storey, and not on one below.
 void Simulation::PutOnGround(Transform& transform) {
+    constexpr float kBesideInRadii = 2;
+    constexpr float kFarthestInRadii = 256;
     const Spot spot{transform.position, transform.height};
     const std::optional<float> height = ground_->HeightUnder(spot);
-    const Spot footing = height ? Spot{spot.position, *height} : SceneAccess::FindFooting(scene_, spot).value_or(spot);
+    Spot footing{spot.position, height.value_or(spot.height)};
+    if (!height || *height < spot.height - ground_->Clearance() / 2) {
+        const std::optional<Spot> near =
+            SceneAccess::FindFooting(scene_, spot, height ? kBesideInRadii : kFarthestInRadii);
+        if (near && (!height || near->height > *height + ground_->Clearance() / 2)) footing = *near;
+    }
     transform.position = footing.position;
     transform.height = footing.height;
 }

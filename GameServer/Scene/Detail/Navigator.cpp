@@ -145,12 +145,12 @@ void Navigator::SearchInTurn() {
 void Navigator::MoveAgents(float seconds) {
     Current();
     GatherAgents();
-    const bool haveDoorsChanged = State().closedDoorways != closedDoorways_;
-    if (haveDoorsChanged) State().closedDoorways = closedDoorways_;
-    for (Agent& agent : agents_) {
-        if (haveDoorsChanged) routes_.CutAtClosedDoors(agent.component->route);
-        FollowGoal(agent);
+    if (State().closedDoorways != closedDoorways_) {
+        State().closedDoorways = closedDoorways_;
+        // Also those that are disabled now.
+        Query<NavAgent>(scene_.world).Each([this](NavAgent& agent) { routes_.CutAtClosedDoors(agent.route); });
     }
+    for (Agent& agent : agents_) FollowGoal(agent);
     SearchInTurn();
 
     std::vector<Avoidance::Walker>& walkers = avoidance_.Walkers();

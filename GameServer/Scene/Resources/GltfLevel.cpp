@@ -68,6 +68,7 @@ NodeSpace LocalSpaceOf(const tinygltf::Node& node) {
 struct GltfFolder {
     const std::filesystem::path& root;
     const std::string& referrer;
+    std::size_t bytesRead = 0;
 
     std::string PathOf(const std::string& uri) const {
         return PathToUtf8(RealPathOfResource(root, ResourceNameBeside(referrer, uri)));
@@ -85,7 +86,11 @@ Callbacks CallbacksFor(GltfFolder& folder) {
         return false;
     };
     files.ReadWholeFile = [](std::vector<unsigned char>* out, std::string*, const std::string& uri, void* context) {
-        const std::string bytes = ReadWholeFile(static_cast<GltfFolder*>(context)->PathOf(uri), kMaxLevelBytes);
+        GltfFolder& from = *static_cast<GltfFolder*>(context);
+        const std::string bytes = ReadWholeFile(from.PathOf(uri), kMaxLevelBytes);
+        from.bytesRead += bytes.size();
+        if (from.bytesRead > kMaxLevelBytes)
+            throw Error(fmt::format("{}: its buffers are over the limit of {} bytes", from.referrer, kMaxLevelBytes));
         out->assign(bytes.begin(), bytes.end());
         return true;
     };
@@ -194,6 +199,9 @@ private:
 
     // Points and lines block nothing.
     void AddPrimitive(const tinygltf::Primitive& primitive, const NodeSpace& space) {
+        if (++primitiveCount_ > kMaxLevelTriangles)
+            level_.Fail(
+                fmt::format("over the limit of {} primitives; export the collision meshes alone", kMaxLevelTriangles));
         const auto attribute = primitive.attributes.find("POSITION");
         if (attribute == primitive.attributes.end() || primitive.mode < TINYGLTF_MODE_TRIANGLES) return;
         const Elements positions = ElementsOf(attribute->second, true);
@@ -243,6 +251,7 @@ private:
     const tinygltf::Model& model_;
     LevelBuilder& level_;
     std::vector<bool> isVisited_;
+    std::size_t primitiveCount_ = 0;
 };
 
 }  // namespace

@@ -26,6 +26,7 @@ std::string FoldedIfShort(std::string_view name) {
 MapRole RoleOf(const MapObject& object) {
     if (object.shape == MapObject::Shape::Point || object.isTile) return MapRole::None;
     if (FlagOf(object.properties, kTrigger, false)) return MapRole::Zone;
+    if (object.points.empty() && !object.properties.Has(kMarker)) return MapRole::Wall;
     return FlagOf(object.properties, kCollides, true) ? MapRole::Wall : MapRole::None;
 }
 
@@ -47,6 +48,7 @@ void ApplyRules(const MapRules& rules, std::initializer_list<std::string_view> n
         const bool isWall = IsListed(rules.walls, name);
         const bool isZone = !isWall && IsListed(rules.zones, name);
         if (!isWall && !isZone && !IsListed(rules.markers, name)) continue;
+        if (!isWall && !isZone) properties.Set(std::string(kMarker), true);
         if (!properties.Has(kCollides)) properties.Set(std::string(kCollides), isWall || isZone);
         if (!properties.Has(kTrigger)) properties.Set(std::string(kTrigger), isZone);
         return;

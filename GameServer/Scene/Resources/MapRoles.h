@@ -13,6 +13,9 @@ namespace tickroom::detail {
 
 constexpr std::string_view kCollides = "collides";
 constexpr std::string_view kTrigger = "trigger";
+// A rule for markers sets it. Without it, a rectangle or a circle is a wall whatever its `collides` says: maps written
+// for version 0.1.0 set that on whole layers for the sake of their tile objects.
+constexpr std::string_view kMarker = "tickroom.marker";
 
 enum class MapRole { None, Wall, Zone };
 

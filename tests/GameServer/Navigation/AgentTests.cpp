@@ -72,6 +72,18 @@ TEST_F(Agents, OneWaitsAtAClosedDoorAndGoesOnWhenItOpens) {
     TickUntil(agent, AgentStatus::Arrived);
 }
 
+TEST_F(Agents, OneThatWasDisabledWhenADoorClosedGoesRound) {
+    OpenSquare();
+    const Handle<NavAgent> agent = Agent({-500, -500});
+    agent->GoTo({{500, -500}});
+    Tick(5);
+    agent.SetEnabled(false);
+    Door({0, -500}, {20, 200});
+    Tick(5);
+    agent.SetEnabled(true);
+    EXPECT_LT(TickUntil(agent, AgentStatus::Arrived), 400);
+}
+
 TEST_F(Agents, ADoorThatClosesOnOnePutsItOutOnItsOwnSide) {
     OpenSquare();
     const Handle<NavAgent> agent = Agent({-40, -500});

@@ -59,6 +59,22 @@ TEST_F(NavQueries, WhatCannotBeReachedOrIsOffTheMeshSaysSo) {
     EXPECT_THAT([&] { Scene(log).FindPath({}, {}); }, ThrowsMessage<Error>(HasSubstr("no navigation mesh")));
 }
 
+TEST_F(NavQueries, TheNearestSpotToOneThatIsVeryFarIsFound) {
+    Open(PartedSquare());
+    EXPECT_NEAR(scene->NearestWalkable({{9e6F, 0}}, 1e7F).value().position.x, 1000, 15);
+    EXPECT_FALSE(scene->NearestWalkable({{9e6F, 0}}, 8e6F));
+}
+
+TEST_F(NavQueries, GroundThatCannotBeReachedFromTheGivenSpotsIsLeftOut) {
+    detail::NavSource source = PartedSquare();
+    source.walls.push_back(Shape::Box({500, 0}, {20, 2000}));
+    source.settings.reachableFrom = {{{-500, 0}}};
+    Open(source);
+    EXPECT_NEAR(scene->NearestWalkable({{800, 0}}, 1000).value().position.x, 455, 15);
+    source.settings.reachableFrom = {{{5000, 0}}};
+    EXPECT_THAT([&] { Open(source); }, ThrowsMessage<Error>(HasSubstr("no ground at 5000, 0")));
+}
+
 TEST_F(NavQueries, TilesJoinFarFromTheOrigin) {
     for (const float far : {500'000.3F, -1'234'567.0F}) {
         Open(detail::NavSource{.area = {{far, 0}, {far + 20'000, 200}}});

@@ -27,11 +27,12 @@ using sample::DashState;
 
 // A jump, whose state borrows the fields of the dash's.
 void Hop(Stride& stride, const DashInput& input, DashState& state) {
+    const auto lift = [&] { return static_cast<float>(3 * state.steps_left() * (10 - state.steps_left())); };
+    stride.spot.height -= lift();
     if (input.dash() && state.steps_left() == 0) state.set_steps_left(10);
     stride.Walk();
     if (state.steps_left() > 0) state.set_steps_left(state.steps_left() - 1);
-    const auto left = static_cast<float>(state.steps_left());
-    stride.spot.height = stride.map.GroundUnder(stride.spot).value_or(0) + 3 * left * (10 - left);
+    stride.spot.height += lift();
 }
 
 void Trip(Stride& stride, const DashInput& input, DashState& state) {
@@ -154,6 +155,30 @@ TEST_F(Steps, ACharacterThatIsPutOffTheGroundGoesToTheNearest) {
     EXPECT_NEAR(Own().Position().x, 1940, 30);
     Walk({-1, 0}, 50);
     EXPECT_LT(Shown().position.x, 1750);
+}
+
+TEST_F(Steps, OneThatIsPutAtTheRimOfAnUpperStoreyStaysOnIt) {
+    StartWith(Storeys());
+    Play("yard");
+    *Own().Get<Transform>() = {.position = {1390, 800}, .height = 300};
+    Frames(50);
+    EXPECT_NEAR(Own().WorldTransform().height, 300, 2);
+}
+
+TEST_F(Steps, MoreWallsThanAClientMayHaveWaitingReachItInParts) {
+    RoomType type = Yard();
+    type.onCreate = [](const RoomContext& room) {
+        PolygonCollider coast{.isClosed = false};
+        for (int point = 0; point < 60'000; ++point)
+            coast.points.push_back({static_cast<float>(point) * 100 - 5'999'000, point % 2 == 0 ? -300.0F : -310.0F});
+        room.scene.Create("Coast").Add(coast);
+    };
+    StartWith(type);
+    Play("yard");
+    Walk({0, -1}, 100);
+    EXPECT_GT(Shown().position.y, -300);
+    EXPECT_LT(Shown().position.y, -250);
+    EXPECT_EQ(worstCorrection, 0);
 }
 
 TEST_F(Steps, TheSamplesDashNeedsNoCorrectionAndKeepsItsCooldown) {

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <fmt/format.h>
 
 #include <array>
@@ -68,6 +70,17 @@ TEST_F(LevelFiles, GltfNodesAreWhereTheirParentsPutThemInAllThreeForms) {
     EXPECT_EQ(Read("one.glb"), expected);
 }
 
+TEST_F(LevelFiles, AConcaveFaceCoversItsOwnAreaAndNoMore) {
+    for (const char* face : {"f 1 2 3 4", "f 2 3 4 1", "f 4 3 2 1", "f 3 2 1 4"}) {
+        Write("dart.obj", std::string("v 0 0 0\nv 4 0 20\nv 8 0 0\nv 4 0 30\n") + face);
+        const std::vector<detail::LevelPart> parts = detail::ReadLevel(folder_.Path(), "dart.obj", {Engine::Unreal});
+        float area = 0;
+        for (const auto& [a, b, c] : parts.at(0).triangles)
+            area += std::abs(Dot(Perpendicular(b.position - a.position), c.position - a.position)) / 2;
+        EXPECT_EQ(area, 40) << face;
+    }
+}
+
 TEST_F(LevelFiles, ABadFileNamesItsCause) {
     using testing::HasSubstr;
     EXPECT_THAT(Refusal("a.fbx", ""), HasSubstr("a.fbx: a level is an .obj"));
@@ -75,6 +88,8 @@ TEST_F(LevelFiles, ABadFileNamesItsCause) {
     EXPECT_THAT(Refusal("a.obj", "v 0 0 0\nv 1,5 0 0\n"), HasSubstr("line 2: a vertex must be numbers"));
     EXPECT_THAT(Refusal("a.obj", "v 0 0 0\nf 1 2 3\n"), HasSubstr("a vertex that the file does not have"));
     EXPECT_THAT(Refusal("a.obj", "v 1e9 0 0\nf 1 1 1\n"), HasSubstr("check the units"));
+    EXPECT_THAT(Refusal("a.obj", fmt::format("v 0 0 0\r f {}", fmt::join(std::vector(256, 1), " "))),
+                HasSubstr("line 2: a face has more than 255"));
     EXPECT_THAT(Refusal("a.glb", "glTF"), HasSubstr("a.glb: the file is empty"));
     EXPECT_THAT(Refusal("a.gltf", GltfWith(R"("count": 4)", R"("count": 40)")), HasSubstr("accessor 0 does not fit"));
     EXPECT_THAT(Refusal("a.gltf", GltfWith(R"("count": 4)", R"("count": 3)")),

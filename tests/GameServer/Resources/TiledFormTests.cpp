@@ -146,6 +146,17 @@ TEST_F(TiledForms, ATilesShapeMayBeATemplateAndAnObjectMayBeFlippedDiagonally) {
     EXPECT_THAT(Refusal(Tiles(1, 1, {2}), tileset), AllOf(HasSubstr("tile 1"), HasSubstr("gone.tx")));
 }
 
+TEST_F(TiledForms, OnlyARuleTakesARectanglesWallAway) {
+    const std::string box = R"("width":8,"height":8)";
+    const auto roleOf = [&](const std::string& keys) { return detail::RoleOf(Only(keys)); };
+    EXPECT_EQ(roleOf(box + Collides(false)), detail::MapRole::Wall);
+    EXPECT_EQ(roleOf(box + R"(,"properties":[{"name":"collides","type":"int","value":3}])"), detail::MapRole::Wall);
+    EXPECT_EQ(roleOf(R"("polyline":[{"x":0,"y":0},{"x":8,"y":0}])" + Collides(false)), detail::MapRole::None);
+    rules_.markers = {"L"};
+    EXPECT_EQ(roleOf(box), detail::MapRole::None);
+    EXPECT_EQ(roleOf(box + Collides(true)), detail::MapRole::Wall);
+}
+
 TEST_F(TiledForms, AnIsometricMapIsWhereTiledDrawsIt) {
     grid_ = R"("orientation":"isometric")";
     EXPECT_EQ(Corners(Load(Tiles(2, 1, {2, 2})).tileColliders.at(0)), "32,0 48,16 40,24 24,8");
