@@ -22,6 +22,8 @@ Postgres::Rows Postgres::Run(const std::string& /*statement*/, std::initializer_
     throw Error("this program was built without PostgreSQL, which needs Linux and TICKROOM_CLUSTER");
 }
 
+void Postgres::RunWithNext(const std::string& /*statement*/, std::initializer_list<Value> /*values*/) {}
+
 void Postgres::RollBack() noexcept {}
 
 }  // namespace tickroom::detail
