@@ -41,6 +41,6 @@ RUN ["GameServer", "--version"]
 WORKDIR /data
 VOLUME /data
 # The game, and the page with its WebSocket. The admin port stays on the container's loopback.
-EXPOSE 7777 8777
+EXPOSE 7777 7777/udp 8777
 # In this form no shell stands between Docker's SIGTERM and the server.
 ENTRYPOINT ["GameServer", "--host", "0.0.0.0", "--data-dir", "/data"]

@@ -14,8 +14,8 @@ tickroom_generate_packets(TickroomClassicProtocol PROTO Protocol.proto LOCK Prot
     OUTPUT ClassicClientHandler NAMESPACE tickroom RECV S2C_ SEND C2S_ SESSION tickroom::ClassicClient ${client_stubs})
 
 tickroom_add_library(EngineProtocol
-    SOURCES OptionCount.cpp ReplicatedRows.cpp ReplicatedWorld.cpp RowsWriter.cpp ServerPackets.cpp SnapshotWriter.cpp
-            WireConversions.cpp)
+    SOURCES Bits.cpp DatagramSeal.cpp OptionCount.cpp PackedChanges.cpp PackedReader.cpp PackedWriter.cpp ReplicatedRows.cpp
+            ReplicatedWorld.cpp RowsWriter.cpp ServerPackets.cpp SnapshotWriter.cpp WireConversions.cpp)
 tickroom_generate_packets(TickroomEngineProtocol PROTO Tickroom.proto LOCK Tickroom.lock START_ID 60000
     OUTPUT EngineServerHandler NAMESPACE tickroom RECV C_ SEND S_)
 tickroom_generate_packets(TickroomEngineProtocol PROTO Tickroom.proto LOCK Tickroom.lock START_ID 60000

@@ -134,7 +134,10 @@ const char* ReplicatedWorld::Apply(const wire::S_ROWS& rows, const RowsCallback&
         if (change.thing != piece.thing() || change.collection != piece.collection()) {
             return "a change to rows in the middle of another";
         }
-        if (!Find(change.thing)) return "rows of a thing that is not there";
+        const Thing* holder = Find(change.thing);
+        // A later snapshot may have overtaken these rows, and have taken their thing away or given its id to another.
+        if (rowsTick_ < tick_ && (!holder || holder->history.enteredAt > rowsTick_)) continue;
+        if (!holder) return "rows of a thing that is not there";
         if (change.collection >= schema_.collections.size()) return "rows that do not fit the schema";
         Thing& thing = things_[places_[change.thing] - 1];
         const CollectionType& type = schema_.collections[change.collection];

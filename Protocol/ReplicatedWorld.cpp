@@ -127,19 +127,40 @@ bool ReplicatedWorld::FitsSchema(const Thing& thing) const {
     return rest.numbers.empty() && rest.texts.empty();
 }
 
+Thing* ReplicatedWorld::Put(const wire::Thing& sent) {
+    Thing thing{sent.id(),
+                Find(sent.id()) ? Find(sent.id())->arrival : ++arrivals_,
+                &schema_,
+                {sent.numbers().begin(), sent.numbers().end()},
+                {sent.components().begin(), sent.components().end()},
+                {sent.texts().begin(), sent.texts().end()}};
+    if (!FitsSchema(thing)) return nullptr;
+    if (thing.id >= places_.size()) places_.resize(thing.id + 1);
+    if (places_[thing.id] == 0) {
+        things_.emplace_back();
+        places_[thing.id] = static_cast<std::uint32_t>(things_.size());
+    }
+    Thing& kept = things_[places_[sent.id()] - 1];
+    thing.collections = std::move(kept.collections);
+    thing.history = std::move(kept.history);
+    kept = std::move(thing);
+    return &kept;
+}
+
+void ReplicatedWorld::SetCharacter(const wire::Character& own) {
+    own_ = {own.thing(), own.speed(), own.radius(), own.blocked_by(), own_.x, own_.y};
+}
+
 const char* ReplicatedWorld::Apply(const wire::S_SNAPSHOT& snapshot, const ThingCallback& onEntered,
                                    const ThingCallback& onLeft) {
     if (snapshot.tick() <= tick_) return "a snapshot that is no later than the last";
     if (openChange_) return "a snapshot in the middle of a change to rows";
-    tick_ = snapshot.tick();
+    tick_ = rowsTick_ = snapshot.tick();
     lastInput_ = snapshot.last_input();
     isPartial_ = snapshot.partial();
     if (snapshot.has_x()) own_.x = snapshot.x();
     if (snapshot.has_y()) own_.y = snapshot.y();
-    if (snapshot.has_character()) {
-        const wire::Character& own = snapshot.character();
-        own_ = {own.thing(), own.speed(), own.radius(), own.blocked_by(), own_.x, own_.y};
-    }
+    if (snapshot.has_character()) SetCharacter(snapshot.character());
 
     for (const std::uint32_t id : snapshot.left()) {
         if (!Find(id)) return "a thing left that was not there";
@@ -147,21 +168,7 @@ const char* ReplicatedWorld::Apply(const wire::S_SNAPSHOT& snapshot, const Thing
     }
     const std::size_t firstNew = things_.size();
     for (const wire::Thing& sent : snapshot.things()) {
-        Thing thing{sent.id(),
-                    Find(sent.id()) ? Find(sent.id())->arrival : ++arrivals_,
-                    &schema_,
-                    {sent.numbers().begin(), sent.numbers().end()},
-                    {sent.components().begin(), sent.components().end()},
-                    {sent.texts().begin(), sent.texts().end()}};
-        if (!FitsSchema(thing)) return "a thing that does not fit the schema";
-        if (thing.id >= places_.size()) places_.resize(thing.id + 1);
-        if (places_[thing.id] == 0) {
-            things_.emplace_back();
-            places_[thing.id] = static_cast<std::uint32_t>(things_.size());
-        }
-        Thing& kept = things_[places_[sent.id()] - 1];
-        thing.collections = std::move(kept.collections);
-        kept = std::move(thing);
+        if (!Put(sent)) return "a thing that does not fit the schema";
     }
     if (!ApplyValues(WordsOf(snapshot.values()))) return "values that fit no thing";
     if (!ApplyDeltas(WordsOf(snapshot.deltas()))) return "deltas that fit no thing";
@@ -223,7 +230,7 @@ void ReplicatedWorld::Remove(std::uint32_t id, const ThingCallback& onLeft) {
 
 void ReplicatedWorld::Clear(const ThingCallback& onLeft) {
     while (!things_.empty()) Remove(things_.back().id, onLeft);
-    tick_ = lastInput_ = 0;
+    tick_ = lastInput_ = rowsTick_ = 0;
     own_ = {};
     openChange_.reset();
 }

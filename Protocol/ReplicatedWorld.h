@@ -14,8 +14,11 @@
 namespace tickroom {
 
 namespace wire {
-class S_ROWS;      // NOLINT(readability-identifier-naming): protoc keeps the name of the message
-class S_SNAPSHOT;  // NOLINT(readability-identifier-naming)
+class Character;
+class Thing;
+class S_PACKED_SNAPSHOT;  // NOLINT(readability-identifier-naming): protoc keeps the name of the message
+class S_ROWS;             // NOLINT(readability-identifier-naming)
+class S_SNAPSHOT;         // NOLINT(readability-identifier-naming)
 }  // namespace wire
 
 // A view of one component, row or event, valid until the next packet. A field that it lacks reads as 0 or empty.
@@ -53,6 +56,8 @@ struct ReplicatedRow {
 
 namespace detail {
 
+class PackedReader;
+
 // The rows that a thing has of one of the schema's collections, in the order of their keys.
 struct HeldRows {
     std::uint32_t collection = 0;
@@ -69,6 +74,29 @@ struct RowChange {
     std::vector<ReplicatedRow> rows;
 };
 
+// The states of a thing on which a packed snapshot may still build.
+class ThingHistory {
+public:
+    // The numbers as of that tick: those of the newest state that is no later. Empty if there is none.
+    std::span<const std::int32_t> At(std::uint32_t tick) const;
+    // It drops the states that At could give only for an earlier tick.
+    void ForgetBefore(std::uint32_t tick);
+    // The tick is later than all others.
+    void Add(std::uint32_t tick, std::span<const std::int32_t> numbers);
+    const std::int32_t* Memory() const { return states_.data(); }
+
+    // The tick at which the thing entered the view, by the server's count.
+    std::uint32_t enteredAt = 0;
+
+private:
+    // How many values the states take that are no later than the tick.
+    std::size_t SizeUpTo(std::uint32_t tick) const;
+
+    // Oldest first. Each is its tick and then its numbers.
+    std::vector<std::int32_t> states_;
+    std::uint32_t stateSize_ = 1;
+};
+
 }  // namespace detail
 
 // A replicated object, as a client has it.
@@ -82,6 +110,7 @@ struct Thing {
     std::vector<std::uint32_t> components;
     std::vector<std::string> texts;
     std::vector<detail::HeldRows> collections{};
+    detail::ThingHistory history{};
 
     float X() const { return ObjectField(0); }
     float Y() const { return ObjectField(1); }
@@ -137,9 +166,14 @@ public:
     void Clear(const ThingCallback& onLeft);
 
 private:
+    friend class detail::PackedReader;
+
     using Words = std::span<const std::uint32_t>;
 
     bool FitsSchema(const Thing& thing) const;
+    // Adds it, or replaces the one with its id, which keeps its rows and history. Null if it does not fit the schema.
+    Thing* Put(const wire::Thing& sent);
+    void SetCharacter(const wire::Character& own);
     void Remove(std::uint32_t id, const ThingCallback& onLeft);
     Thing* TakeThing(Words& words);
     bool ApplyValues(Words words);
@@ -151,6 +185,8 @@ private:
     std::uint64_t arrivals_ = 0;
     std::uint32_t tick_ = 0;
     std::uint32_t lastInput_ = 0;
+    // Of the snapshot that the rows in hand follow. With a lane, later snapshots may have overtaken them.
+    std::uint32_t rowsTick_ = 0;
     bool isPartial_ = false;
     OwnState own_;
     // One that goes on in the next packet. It takes effect whole, so nobody sees half of it.

@@ -49,12 +49,19 @@ SendBuffer Describe(const Schema& schema) {
 }
 
 SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken,
-                   std::span<const Endpoint> servers) {
+                   std::span<const Endpoint> servers, const detail::LaneOffer* lane) {
     wire::S_WELCOME packet;
     packet.set_player_id(player);
     packet.set_name(std::string(name));
     packet.set_resume_token(std::string(resumeToken));
     for (const Endpoint& server : servers) ToWire(server, *packet.add_servers());
+    if (lane) {
+        wire::Lane& offer = *packet.mutable_lane();
+        offer.set_id(lane->id);
+        offer.set_port(lane->port);
+        offer.set_client_key(std::string(AsText(lane->clientKey)));
+        offer.set_server_key(std::string(AsText(lane->serverKey)));
+    }
     return Encode(packet);
 }
 
@@ -77,6 +84,12 @@ SendBuffer Pong(std::uint64_t clientTimeUs, WallTime now, Duration tickCost) {
     packet.set_client_time_us(clientTimeUs);
     packet.set_server_time_us(Microseconds(now.time_since_epoch()));
     packet.set_tick_cost_us(static_cast<std::uint32_t>(Microseconds(tickCost)));
+    return Encode(packet);
+}
+
+SendBuffer Wait(std::uint32_t tick) {
+    wire::S_WAIT packet;
+    packet.set_tick(tick);
     return Encode(packet);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "Protocol/DatagramSeal.h"
 #include "Protocol/Messages.h"
 #include "ServerCore/Base/Clock.h"
 #include "ServerCore/Base/SendBuffer.h"
@@ -16,10 +17,11 @@ namespace tickroom::packets {
 // Throws Error if it does not fit in a frame.
 SendBuffer Describe(const Schema& schema);
 SendBuffer Welcome(PlayerId player, std::string_view name, std::string_view resumeToken,
-                   std::span<const Endpoint> servers = {});
+                   std::span<const Endpoint> servers = {}, const detail::LaneOffer* lane = nullptr);
 SendBuffer Redirect(const Endpoint& server, std::string_view ticket, std::uint32_t request);
 SendBuffer Goodbye(Reason reason, std::string_view text);
 SendBuffer Pong(std::uint64_t clientTimeUs, WallTime now, Duration tickCost);
+SendBuffer Wait(std::uint32_t tick);
 
 SendBuffer Done(std::uint32_t request);
 SendBuffer Characters(std::uint32_t request, std::span<const NamedPlayer> characters);

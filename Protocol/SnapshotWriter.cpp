@@ -49,6 +49,15 @@ void AppendDeltas(ByteList& out, std::uint32_t id, std::span<const std::int32_t>
     }
 }
 
+void AppendCharacter(ByteList& out, const OwnState& own) {
+    PutSized(out, Snapshot::kCharacterFieldNumber, [&] {
+        PutField(out, wire::Character::kThingFieldNumber, own.thing);
+        PutFloat(out, wire::Character::kSpeedFieldNumber, own.speed);
+        PutFloat(out, wire::Character::kRadiusFieldNumber, own.radius);
+        PutField(out, wire::Character::kBlockedByFieldNumber, own.blockedBy);
+    });
+}
+
 void AppendEvent(ByteList& out, std::uint32_t type, std::span<const std::int32_t> numbers,
                  std::span<const std::string> texts) {
     PutFrame(out, EngineServerHandler::PKT_S_EVENT, [&] {
@@ -69,12 +78,7 @@ void SnapshotWriter::AddOwn(const OwnState& known, const OwnState& now) {
     if (known.x != now.x) PutFloat(head_, Snapshot::kXFieldNumber, now.x);
     if (known.y != now.y) PutFloat(head_, Snapshot::kYFieldNumber, now.y);
     if (OwnState{known.thing, known.speed, known.radius, known.blockedBy, now.x, now.y} == now) return;
-    PutSized(head_, Snapshot::kCharacterFieldNumber, [&] {
-        PutField(head_, wire::Character::kThingFieldNumber, now.thing);
-        PutFloat(head_, wire::Character::kSpeedFieldNumber, now.speed);
-        PutFloat(head_, wire::Character::kRadiusFieldNumber, now.radius);
-        PutField(head_, wire::Character::kBlockedByFieldNumber, now.blockedBy);
-    });
+    AppendCharacter(head_, now);
 }
 
 void SnapshotWriter::AddOwnStep(const OwnStep* known, const OwnStep& now) {

@@ -21,6 +21,8 @@ void AppendThing(ByteList& out, std::uint32_t id, std::span<const std::uint32_t>
 void AppendValues(ByteList& out, std::uint32_t id, std::span<const std::int32_t> numbers);
 void AppendDeltas(ByteList& out, std::uint32_t id, std::span<const std::int32_t> before,
                   std::span<const std::int32_t> after);
+// The field `character`.
+void AppendCharacter(ByteList& out, const OwnState& own);
 
 // A whole frame.
 void AppendEvent(ByteList& out, std::uint32_t type, std::span<const std::int32_t> numbers,

@@ -84,7 +84,7 @@ def test_system_headers_stay_in_the_sources_of_base_and_io(layer):
     users -= {
         Path(f"ServerCore/Net/{name}.cpp") for name in ("Http", "HttpFetcher", "Url", "WebSocket", "WindowsTrust")
     }
-    users -= {Path("ServerCore/Base/Windows/Owned.h")}
+    users -= {Path("ServerCore/Base/Windows/Owned.h"), Path("ServerCore/Io/IocpSockets.h")}
     assert {path for path in users if not may_use or path.suffix == ".h"} == set()
 
 

@@ -29,6 +29,7 @@ public:
     void Add(std::span<const PacketInfo> packets);
 
     void CountIn(std::uint16_t id, std::size_t frameBytes) { Count(In, id, 1, frameBytes); }
+    void CountOut(std::uint16_t id, std::size_t frameBytes) { Count(Out, id, 1, frameBytes); }
     void CountOut(std::span<const SendBuffer> buffers);
     std::vector<Entry> Snapshot() const;
 

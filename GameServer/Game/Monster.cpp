@@ -1,6 +1,6 @@
+#include <algorithm>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "GameServer/Game/Combat.h"
 #include "GameServer/Replication/Rewind.h"
@@ -29,18 +29,21 @@ public:
     }
 
     void LookAround() {
-        if (!IsAlive(Object())) return;
-        const Vec2 here = Object().Position();
-        float nearest = kNoPrey;
-        const Entity lastPrey = std::exchange(prey_, {});
-        for (const SceneHit& hit : GetScene().Overlap(Shape::Circle(here, kSight), {MaskOf(Heroes)})) {
-            const Vec2 way = hit.object.Position() - here;
-            // It must see its prey to notice it, but then follows it round a corner.
-            const bool isKnown = hit.object.Id() == lastPrey && GetScene().HasNavMesh();
-            if (Length(way) >= nearest || (!isKnown && GetScene().Raycast(here, way, Length(way), {MaskOf(Walls)})))
-                continue;
-            nearest = Length(way);
-            prey_ = hit.object.Id();
+        if (IsAlive(Object()))
+            FindNearest({kSight, MaskOf(Heroes), MaskOf(Walls)}, [this](GameObject seen) { ChoosePrey(seen); });
+    }
+
+    // It must see its prey to notice it, but then follows it round a corner.
+    void ChoosePrey(GameObject seen) {
+        const auto distanceTo = [here = Object().Position()](GameObject hero) {
+            return IsAlive(hero) ? Length(hero.Position() - here) : kNoPrey;
+        };
+        float nearest = distanceTo(seen);
+        const float known = GetScene().HasNavMesh() ? distanceTo(GetScene().ObjectOf(prey_)) : kNoPrey;
+        if (known < std::min(nearest, kSight)) {
+            nearest = known;
+        } else {
+            prey_ = seen.Id();
         }
         Get<Animator>()->Set("distance", nearest);
         if (!prey_) Wander();

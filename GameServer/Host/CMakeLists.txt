@@ -3,8 +3,8 @@ tickroom_add_library(Host
             EngineHandlers.cpp GameHandlers.cpp GameSession.cpp GameSessionManager.cpp HttpClient.cpp PacketRouter.cpp
             Player.cpp RunServer.cpp Server.cpp Settings.cpp
             Detail/Calls.cpp Detail/CheckMap.cpp Detail/CheckStore.cpp Detail/GameHooks.cpp Detail/KeyFiles.cpp
-            Detail/Listeners.cpp Detail/LoginSetup.cpp Detail/MapPicture.cpp
-            Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/ServerParts.cpp
+            Detail/LanePacer.cpp Detail/Lanes.cpp Detail/Listeners.cpp Detail/LoginSetup.cpp Detail/MapPicture.cpp
+            Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/ServerLane.cpp Detail/ServerParts.cpp
             Detail/SessionLink.cpp Detail/Shutdown.cpp Detail/Startup.cpp Detail/WebSite.cpp
     PUBLIC tickroom::Net tickroom::Protocol tickroom::Room tickroom::Store
     PRIVATE tickroom::Admin tickroom::Cluster tickroom::Http tickroom::Social

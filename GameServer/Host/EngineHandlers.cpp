@@ -9,6 +9,7 @@
 
 #include "EngineServerHandler.h"
 #include "GameServer/Host/Charges.h"
+#include "GameServer/Host/Detail/Lanes.h"
 #include "GameServer/Host/Detail/ServerParts.h"
 #include "GameServer/Host/Detail/SessionLink.h"
 #include "GameServer/Host/Player.h"
@@ -77,9 +78,11 @@ void EngineServerHandler::Handle_C_HELLO(Session& session, const wire::C_HELLO& 
     } else {
         player.link_ = std::make_shared<detail::SessionLink>(session);
         session.link_ = player.link_.get();
-        detail::Logins& logins = *detail::ServerParts::Of(session.GetServer()).logins;
-        logins.Begin(player.link_,
-                     {packet.method(), packet.name(), packet.secret(), session.Peer(), packet.character()});
+        const detail::ServerParts& parts = detail::ServerParts::Of(session.GetServer());
+        player.link_->takesPackedSnapshots = packet.packed_snapshots();
+        if (packet.packed_snapshots() && packet.udp() && parts.lanes) parts.lanes->Add(player.link_);
+        parts.logins->Begin(player.link_,
+                            {packet.method(), packet.name(), packet.secret(), session.Peer(), packet.character()});
     }
 }
 
@@ -119,15 +122,7 @@ void EngineServerHandler::Handle_C_QUIT(Session& session, const wire::C_QUIT& /*
 }
 
 void EngineServerHandler::Handle_C_INPUT(Session& session, const wire::C_INPUT& packet) {
-    detail::SessionLink* link = session.link_;
-    if (!link) return;
-    link->NoteAnswer();
-    if (packet.game_input().size() > StepFunction::kMaxInputBytes) {
-        session.Dismiss(Reason::BadRequest,
-                        fmt::format("a game's input has at most {} bytes", StepFunction::kMaxInputBytes));
-        return;
-    }
-    if (!link->Post(FromWire(packet), packet.game_input())) session.GetServer().Env().counters["inputs.dropped"].Add();
+    if (session.link_) session.link_->TakeInput(packet);
 }
 
 void EngineServerHandler::Handle_C_CHAT(Session& session, const wire::C_CHAT& packet) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "GameServer/Host/Charges.h"
+#include "GameServer/Host/Detail/Lanes.h"
 #include "GameServer/Host/Detail/ServerParts.h"
 #include "GameServer/Host/Detail/SessionLink.h"
 #include "GameServer/Lobby/Lobby.h"
@@ -14,10 +15,11 @@ namespace tickroom {
 
 Player::~Player() {
     if (!link_) return;
-    detail::Lobby& lobby = *detail::ServerParts::Of(session_.GetServer()).lobby;
+    const detail::ServerParts& parts = detail::ServerParts::Of(session_.GetServer());
+    if (link_->lane) parts.lanes->Remove(*link_);
     // A dropped player's seat is held for them, so a client that keeps dropping new guests would fill the rooms.
     const bool mayResume = session_.wasDropped_ && (Id() == 0 || detail::TryCharge(session_, detail::Cost::Seats));
-    lobby.DoEssential(&detail::Lobby::Disconnect, link_, mayResume);
+    parts.lobby->DoEssential(&detail::Lobby::Disconnect, link_, mayResume);
 }
 
 PlayerId Player::Id() const {

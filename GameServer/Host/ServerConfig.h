@@ -181,6 +181,8 @@ struct ServerConfig {
     HttpClientSettings httpClient{};
     // An OBJ or glTF file from Unreal, among the assets. Empty for a plaza without walls.
     std::string plazaLevel{};
+    // The automatic one has the number of the game port.
+    std::size_t udpPort = kAutomaticPort;
 
     Duration TickPeriod() const { return FromSeconds(1.0 / static_cast<double>(ticksPerSecond)); }
     // Every line goes to every client, so a burst must stay well under what a client may have waiting.

@@ -178,6 +178,8 @@ std::vector<Setting> GeneralSettingsOf(ServerConfig& config) {
     return {
         Text("host", config.host, "Address or name to listen at; 0.0.0.0 or :: admits other machines"),
         Count("port", config.port, 0, 65'535, "Game port; 0 takes a free one"),
+        SidePort("udp_port", config.udpPort,
+                 "UDP port for inputs and snapshots, off, or auto for the game port's number"),
         Choice("backend", config.network.backend, kBackendNames, "I/O back end: auto, iocp, uring or asio"),
         Count("workers", config.workers, 1, kMaxThreads, "Threads that run rooms"),
         Count("io_threads", config.network.ioThreads, 1, kMaxThreads, "Threads that run sockets"),

@@ -182,9 +182,11 @@ void Admissions::Welcome(LobbyPlayer& player, const Visitor& visitor) {
 
 void Admissions::Greet(LobbyPlayer& player, const LinkRef& link, const Caller& caller) {
     const std::string token = roster_.Connect(player, link, caller);
+    // A guest who becomes an account is welcomed again, and keeps the lane.
+    const LaneOffer* lane = link->player == 0 ? link->Offer() : nullptr;
     link->player = player.info.id;
     link->MarkLoggedIn();
-    link->Send(packets::Welcome(player.info.id, player.info.name, token, ServersToResumeAt()));
+    link->Send(packets::Welcome(player.info.id, player.info.name, token, ServersToResumeAt(), lane));
     roster_.NoteWelcomed(player);
 }
 

@@ -19,6 +19,8 @@ public:
     virtual NetAddress Address() const = 0;
     // Once `player` is set. It ends the time limit on logging in, and brings the player's debts to this connection.
     virtual void MarkLoggedIn() = 0;
+    // Null for a client that has no lane.
+    virtual const LaneOffer* Offer() const { return nullptr; }
 
     // For each ping and input. One that follows the welcome shows that the client has its new resume token.
     void NoteAnswer() { hasAnswered.store(player != 0, std::memory_order_relaxed); }

@@ -5,10 +5,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "Protocol/DatagramSeal.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
 
@@ -30,6 +32,27 @@ const unsigned char* Raw(std::string_view text) {
 unsigned char* Writable(std::string& text) {
     return reinterpret_cast<unsigned char*>(text.data());
 }
+
+const unsigned char* Unsigned(const std::byte* bytes) {
+    return reinterpret_cast<const unsigned char*>(bytes);
+}
+
+class SodiumLaneCipher final : public LaneCipher {
+public:
+    void Seal(const Context& context, ConstBytes message, std::byte* sealed) override {
+        crypto_aead_chacha20poly1305_ietf_encrypt(reinterpret_cast<unsigned char*>(sealed), nullptr,
+                                                  Unsigned(message.data()), message.size(),
+                                                  Unsigned(context.header.data()), context.header.size(), nullptr,
+                                                  Unsigned(context.nonce.data()), Unsigned(context.key.data()));
+    }
+
+    bool Open(const Context& context, ConstBytes sealed, std::byte* message) override {
+        return crypto_aead_chacha20poly1305_ietf_decrypt(
+                   reinterpret_cast<unsigned char*>(message), nullptr, nullptr, Unsigned(sealed.data()), sealed.size(),
+                   Unsigned(context.header.data()), context.header.size(), Unsigned(context.nonce.data()),
+                   Unsigned(context.key.data())) == 0;
+    }
+};
 
 }  // namespace
 
@@ -91,6 +114,11 @@ std::string HashPassword(const std::string& password) {
 bool IsPasswordOf(const std::string& password, const std::string& hash) {
     RequireSodium();
     return crypto_pwhash_argon2id_str_verify(hash.c_str(), password.data(), password.size()) == 0;
+}
+
+std::unique_ptr<LaneCipher> MakeServersLaneCipher() {
+    RequireSodium();
+    return std::make_unique<SodiumLaneCipher>();
 }
 
 std::string ReadSecretFile(const std::string& path) {

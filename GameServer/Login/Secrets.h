@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-// The cryptography that logins need, from libsodium. Any thread.
+// The cryptography that logins and lanes need, from libsodium. Any thread.
 
 namespace tickroom::detail {
+
+class LaneCipher;
 
 // Where a server gets its ids, seeds and tokens. A simulation puts a seeded one in its place, so that a run repeats.
 class RandomSource {
@@ -36,6 +39,9 @@ std::optional<std::string> DecodeBase64Url(const std::string& text);
 // Argon2id. The result names its own costs and salt, so they can change without a migration.
 std::string HashPassword(const std::string& password);
 bool IsPasswordOf(const std::string& password, const std::string& hash);
+
+// It has no state, so all threads can share it.
+std::unique_ptr<LaneCipher> MakeServersLaneCipher();
 
 // The file's one line, without the space around it. Throws Error if it has fewer than 32 bytes.
 std::string ReadSecretFile(const std::string& path);

@@ -91,8 +91,13 @@ std::uint64_t PhysicsWorld::WallRevision() const {
 }
 
 std::span<const ContactEvent> PhysicsWorld::Step(float seconds) {
+    detail::TaskRunner alone;
+    return Step(seconds, alone);
+}
+
+std::span<const ContactEvent> PhysicsWorld::Step(float seconds, detail::TaskRunner& tasks) {
     RequireBetween(seconds, 0, 10, "a step's seconds");
-    return stepper_->Step(seconds);
+    return stepper_->Step(seconds, tasks);
 }
 
 std::span<const Contact> PhysicsWorld::Contacts() const {

@@ -15,7 +15,10 @@ namespace tickroom {
 
 namespace detail {
 class BodyStore;
+class PhysicsBridge;
 class Stepper;
+class TaskRunner;
+struct NearestQuery;
 }  // namespace detail
 
 struct QueryFilter {
@@ -105,6 +108,15 @@ public:
     Slide MoveAndSlide(const Shape& shape, Vec2 displacement, const QueryFilter& filter = {}) const;
 
 private:
+    friend class detail::PhysicsBridge;
+    friend class WalkMap;
+
+    // These two give the same bits on any number of threads.
+    std::span<const ContactEvent> Step(float seconds, detail::TaskRunner& tasks);
+    void FindNearest(std::span<detail::NearestQuery> queries, detail::TaskRunner& tasks) const;
+    // As MoveAndSlide, without the look at the ground.
+    Slide SlideOnly(const Shape& shape, Vec2 displacement, const QueryFilter& filter) const;
+
     PhysicsSettings settings_;
     std::unique_ptr<detail::BodyStore> store_;
     std::unique_ptr<detail::Stepper> stepper_;

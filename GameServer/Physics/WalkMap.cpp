@@ -27,7 +27,7 @@ Vec2 WalkMap::Step(Vec2 position, const Character& character, std::int32_t moveX
 Spot WalkMap::Move(Spot from, Vec2 displacement, const Character& character) const {
     if (displacement != Vec2{}) {
         const Shape body = Shape::Circle(from.position, character.radius);
-        displacement = world_.MoveAndSlide(body, displacement, {.mask = character.blockedBy}).displacement;
+        displacement = world_.SlideOnly(body, displacement, {.mask = character.blockedBy}).displacement;
     }
     if (const std::optional<float> height = GroundUnder(from))
         return ground_->Slide({from.position, *height}, displacement);

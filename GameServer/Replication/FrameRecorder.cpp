@@ -28,6 +28,7 @@ void PrefetchLists(const TickFrame::Thing& thing) {
     Prefetch(thing.numbersBefore.data());
     Prefetch(thing.components.data());
     Prefetch(thing.componentsBefore.data());
+    Prefetch(thing.history.NextState());
 }
 
 }  // namespace
@@ -64,7 +65,7 @@ FrameRecorder::FrameRecorder(const Environment& env, Scene& scene, const Replica
 }
 
 // Reading everything costs a few nanoseconds a field, and unlike change detection it also sees what was removed.
-void FrameRecorder::Record() {
+void FrameRecorder::Record(Forms forms) {
     ++frame_.number_;
     frame_.tick_ = static_cast<std::uint32_t>(scene_.Time().tick);
     for (const std::uint32_t id : justGone_) {
@@ -77,7 +78,9 @@ void FrameRecorder::Record() {
     ReadObjects();
     ReadComponents();
     frame_.deltas_.clear();
-    for (std::uint32_t id = 1; id < frame_.things_.size(); ++id) Compare(id);
+    for (std::uint32_t id = 1; id < frame_.things_.size(); ++id) Compare(id, forms);
+    if (!frame_.hasOnlyDeltas_) frame_.lastUpset_ = frame_.number_;
+    frame_.busyNumbers_ = busyNumbers_.Mask();
     rows_.Record(justGone_, idsChanged_);
     ReadEvents();
 }
@@ -147,7 +150,7 @@ std::uint32_t FrameRecorder::Admit(Entity entity, const Networked& networked) {
     return id;
 }
 
-void FrameRecorder::Compare(std::uint32_t id) {
+void FrameRecorder::Compare(std::uint32_t id, Forms forms) {
     TickFrame::Thing& thing = frame_.things_[id];
     TickFrame::Status& status = frame_.statuses_[id];
     if (thing.seenAt != frame_.number_) {
@@ -163,8 +166,12 @@ void FrameRecorder::Compare(std::uint32_t id) {
         frame_.hasOnlyDeltas_ = false;
     } else if (thing.values.numbers != thing.numbersBefore) {
         status.deltasStart = static_cast<std::uint32_t>(frame_.deltas_.size());
-        AppendDeltas(frame_.deltas_, id, thing.numbersBefore, thing.values.numbers);
+        if (forms.plain) AppendDeltas(frame_.deltas_, id, thing.numbersBefore, thing.values.numbers);
         status.deltasBytes = static_cast<std::uint16_t>(frame_.deltas_.size() - status.deltasStart);
+        if (forms.packed) {
+            thing.history.NoteChange(frame_.number_, thing.numbersBefore);
+            busyNumbers_.Note(thing.numbersBefore, thing.values.numbers);
+        }
     } else {
         return;
     }

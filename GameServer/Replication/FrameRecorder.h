@@ -5,6 +5,7 @@
 #include <queue>
 #include <vector>
 
+#include "GameServer/Replication/Detail/BusyNumbers.h"
 #include "GameServer/Replication/Detail/FieldReader.h"
 #include "GameServer/Replication/Detail/RowRecorder.h"
 #include "GameServer/Replication/ReplicationSchema.h"
@@ -22,8 +23,14 @@ public:
     FrameRecorder(const FrameRecorder&) = delete;
     FrameRecorder& operator=(const FrameRecorder&) = delete;
 
+    // Which forms of snapshot the frame is to serve. Each needs its own work for every thing that has changed.
+    struct Forms {
+        bool plain = false;
+        bool packed = false;
+    };
+
     // Overwrites the frame, which keeps its address and its memory. No encoder may be reading it.
-    void Record();
+    void Record(Forms forms);
     const TickFrame& Frame() const { return frame_; }
 
 private:
@@ -31,7 +38,7 @@ private:
     void ReadComponents();
     void ReadEvents();
     std::uint32_t Admit(Entity entity, const Networked& networked);
-    void Compare(std::uint32_t id);
+    void Compare(std::uint32_t id, Forms forms);
 
     Scene& scene_;
     const ReplicationSchema& schema_;
@@ -43,6 +50,7 @@ private:
     TickFrame frame_;
     FieldReader fields_;
     RowRecorder rows_;
+    BusyNumbers busyNumbers_;
     // Whether an entity has gained or lost its id in this frame.
     bool idsChanged_ = false;
     std::vector<std::uint32_t> justGone_;

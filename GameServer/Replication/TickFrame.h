@@ -11,6 +11,7 @@
 #include "GameServer/Ecs/Entity.h"
 #include "GameServer/Physics/Bounds.h"
 #include "GameServer/Replication/Detail/FrameRows.h"
+#include "GameServer/Replication/Detail/NumberHistory.h"
 #include "ServerCore/Base/Bytes.h"
 
 namespace tickroom::detail {
@@ -56,6 +57,7 @@ public:
         // As in the frame before.
         std::vector<std::int32_t> numbersBefore;
         std::vector<std::uint32_t> componentsBefore;
+        NumberHistory history;
     };
 
     struct Event {
@@ -82,11 +84,16 @@ public:
 
     // Nothing has come, gone or been reshaped since the last frame, and anyone may see everything.
     bool HasOnlyDeltas() const { return hasOnlyDeltas_; }
+    // The last frame of which that was not true.
+    std::uint32_t LastUpset() const { return lastUpset_; }
     ConstBytes AllDeltas() const { return deltas_; }
     // Only for a thing whose numbers changed in this frame.
     ConstBytes DeltasOf(std::uint32_t id) const {
         return {deltas_.data() + statuses_[id].deltasStart, statuses_[id].deltasBytes};
     }
+
+    // As in Baselines.
+    std::uint32_t BusyNumbers() const { return busyNumbers_; }
 
     const FrameRows& Collections() const { return rows_; }
 
@@ -107,7 +114,9 @@ private:
     std::size_t living_ = 0;
     Bounds extent_;
     bool hasOnlyDeltas_ = false;
+    std::uint32_t lastUpset_ = 0;
     ByteList deltas_;
+    std::uint32_t busyNumbers_ = 0;
     FrameRows rows_;
     std::vector<Event> events_;
     ByteList eventPackets_;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "GameServer/Replication/ClientLink.h"
+#include "GameServer/Replication/SnapshotLane.h"
 #include "GameServer/Room/RoomMessages.h"
 
 namespace tickroom::detail {
@@ -65,6 +66,9 @@ public:
     void DropInputs();
 
     std::atomic<Duration> tickCost{};
+    // These two are set with the hello. The lane is null for a client without one, and lasts as long as the link.
+    bool takesPackedSnapshots = false;
+    SnapshotLane* lane = nullptr;
 
 private:
     static constexpr std::size_t kInlineInputs = 2;

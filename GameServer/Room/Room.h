@@ -40,6 +40,7 @@ protected:
     Scene& GetScene() { return scene_; }
     World& GetWorld() { return scene_.GetWorld(); }
     Schedule& Systems() { return scene_.Systems(); }
+    Workers& GetWorkers() { return workers_; }
 
     // Before and after each tick of the scene.
     virtual void BeginTick() {}

@@ -6,4 +6,5 @@ tickroom_add_library(Scene
         SceneRegistry.cpp Script.cpp
         Detail/AnimatorRunner.cpp Detail/Attachments.cpp Detail/Invoker.cpp Detail/Navigator.cpp Detail/ObjectTree.cpp
         Detail/PhysicsBridge.cpp Detail/SceneHash.cpp Detail/SceneRestoring.cpp Detail/SceneSaving.cpp
+        Detail/Searcher.cpp
     PUBLIC tickroom::Ecs tickroom::Navigation tickroom::Physics tickroom::Resources)

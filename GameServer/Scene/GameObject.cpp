@@ -155,6 +155,14 @@ Script* GameObject::FindScript(bool (*matches)(Script&)) const {
     return found ? found->script.get() : nullptr;
 }
 
+void GameObject::FindNearestFor(Script& asker, const Search& search, std::function<void(GameObject)> answer) const {
+    for (const auto& [script, attachment] : Record().scripts) {
+        if (script != &asker) continue;
+        state_->searcher.Add(*attachment, search, std::move(answer));
+        return;
+    }
+}
+
 void GameObject::NoteMoved() const {
     if (ObjectRecord* record = state_->objects.Find(entity_)) state_->physics.NoteMoved(*record);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +22,7 @@ namespace tickroom {
 
 class Scene;
 class Script;
+struct Search;
 template <typename T>
 class Handle;
 
@@ -151,6 +153,7 @@ private:
     Script* FindScript(bool (*matches)(Script&)) const;
     void InvokeFor(Script* asker, std::string_view function, Duration delay, std::optional<Duration> period) const;
     void CancelInvokeFor(Script* asker, std::string_view function) const;
+    void FindNearestFor(Script& asker, const Search& search, std::function<void(GameObject)> answer) const;
     void NoteMoved() const;
     void SetEnabled(const std::type_info& type, bool enabled) const;
     bool IsEnabled(const std::type_info& type) const;

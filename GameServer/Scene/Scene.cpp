@@ -90,8 +90,12 @@ void RunTick(SceneState& state, Duration elapsed) {
 
     if (!std::exchange(state.started, true)) RunPhase(state, Phase::SceneStart);
     RunFixedSteps(state, delta);
-    RunPhase(state, Phase::Update);
-    if (delta > Duration::zero()) state.invoker.RunDue();
+    state.searcher.Gather();
+    state.Logging("the updates", [&] {
+        RunPhase(state, Phase::Update);
+        if (delta > Duration::zero()) state.invoker.RunDue();
+    });
+    state.searcher.AnswerAll();
     state.animators.Advance(delta);
     RunSystems(state, state.systems);
     RunPhase(state, Phase::LateUpdate);

@@ -74,7 +74,8 @@ public:
     GameObject ObjectOf(Entity entity) const;
 
     // Start; for each fixed step FixedUpdate, FixedSystems, agents, physics and its events; then Update, invokes,
-    // animators, Systems and LateUpdate. Up to an hour. What a hook or a system throws is logged, and the tick goes on.
+    // searches, animators, Systems and LateUpdate. Up to an hour. What a hook or a system throws is logged, and the
+    // tick goes on.
     void Tick(Duration elapsed);
 
     // At the start of the next tick, destroys every object but those that are kept, and runs the registered function.

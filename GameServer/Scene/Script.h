@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string_view>
+#include <utility>
 
 #include "GameServer/Ecs/SaveReader.h"
 #include "GameServer/Scene/Collision.h"
@@ -11,6 +14,15 @@ namespace tickroom {
 namespace detail {
 class Attachments;
 }
+
+// What a script looks for, from where its object stands.
+struct Search {
+    // It finds a solid collider in one of these layers that reaches within the range.
+    float range = 0;
+    std::uint32_t mask = ~std::uint32_t{0};
+    // It misses one whose centre lies behind a collider in these layers.
+    std::uint32_t hiddenBy = 0;
+};
 
 // Behaviour on a game object. Derive from it, register the class, and override the hooks that you need. Its constructor
 // runs before it has an object. A hook that throws is logged, and the script is disabled.
@@ -66,6 +78,13 @@ public:
         object_.InvokeFor(this, function, delay, period);
     }
     void CancelInvoke(std::string_view function) { object_.CancelInvokeFor(this, function); }
+
+    // Calls the function with the nearest object that the search finds, or with none. The searches of Update and of
+    // invokes are made together, on the room's workers, and answered after the invokes. Any other is answered at once.
+    // The function is not called if this script has been disabled or destroyed by then.
+    void FindNearest(const Search& search, std::function<void(GameObject)> answer) {
+        object_.FindNearestFor(*this, search, std::move(answer));
+    }
 
 private:
     friend class detail::Attachments;

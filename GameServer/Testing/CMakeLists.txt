@@ -1,6 +1,6 @@
 # Apart, so that the tests of ServerCore need not link a game server.
 tickroom_add_library(FakeNetwork
-    SOURCES Detail/FakeCore.cpp Detail/FakeLine.cpp Detail/FakeNetwork.cpp Detail/FakeWire.cpp
+    SOURCES Detail/FakeCore.cpp Detail/FakeDatagrams.cpp Detail/FakeLine.cpp Detail/FakeNetwork.cpp Detail/FakeWire.cpp
     PUBLIC tickroom::Io)
 
 tickroom_add_library(Testing

@@ -7,6 +7,7 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/posix/basic_stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <cstddef>
 #include <cstring>
@@ -181,6 +182,40 @@ private:
     tcp::endpoint peer_;
 };
 
+// Asio only says when the descriptor is ready.
+class AsioDatagramSocket final : public posix::DatagramSocket {
+public:
+    using Watched = asio::posix::basic_stream_descriptor<asio::io_context::executor_type>;
+
+    AsioDatagramSocket(PosixCore& core, const BoundDatagramSocket& bound, Watched watched,
+                       std::shared_ptr<DatagramEvents> owner)
+        : DatagramSocket(core, bound, core.Batches(), std::move(owner)), watched_(std::move(watched)) {
+        WaitToRead();
+    }
+
+private:
+    void WaitToRead() override {
+        Began();
+        watched_.async_wait(Watched::wait_read, [this](const BoostError&) {
+            if (Ended()) OnReadable();
+        });
+    }
+
+    void WaitToWrite() override {
+        Began();
+        watched_.async_wait(Watched::wait_write, [this](const BoostError&) {
+            if (Ended()) Events().OnWritable();
+        });
+    }
+
+    void CancelPending() override {
+        BoostError ignored;
+        watched_.cancel(ignored);  // NOLINT(bugprone-unused-return-value): it only repeats the error
+    }
+
+    Watched watched_;
+};
+
 class AsioCore final : public PosixCore {
 public:
     // Asio opens its epoll descriptors with the first socket. Left until then, a failure would end the I/O thread.
@@ -204,6 +239,18 @@ public:
             new AsioSocket(*this, Wrap<Socket>(context_, posix::OpenSocket(address)), batch_, std::move(owner));
         socket->Connect(address);
         return *socket;
+    }
+
+    IoDatagramSocket& AdoptDatagrams(const BoundDatagramSocket& bound, std::shared_ptr<DatagramEvents> owner) override {
+        AsioDatagramSocket::Watched watched(context_);
+        BoostError error;
+        // NOLINTNEXTLINE(bugprone-unused-return-value): it only repeats the error
+        watched.assign(posix::Descriptor(bound.socket), error);
+        if (error) {
+            Discard(bound.socket);
+            throw std::system_error(ToError(error));
+        }
+        return *new AsioDatagramSocket(*this, bound, std::move(watched), std::move(owner));
     }
 
 private:

@@ -32,6 +32,21 @@ inline constexpr int kSocketSendBufferBytes = 128 * 1024;
 // Wine takes 1,024 buffers in one call, as does Linux.
 inline constexpr std::size_t kMaxBuffersPerSend = 1024;
 
+// What crosses any path on the internet in one piece. A longer datagram that arrives is dropped.
+inline constexpr std::size_t kMaxDatagramBytes = 1200;
+// A server's socket holds the datagrams of all its clients while the thread is busy.
+inline constexpr int kServerDatagramBufferBytes = 4 * 1024 * 1024;
+
+struct Datagram {
+    NetAddress peer;
+    // At a server's socket that is bound to all addresses: the one that the peer wrote to, with port 0. An answer must
+    // come from there to pass the peer's NAT. Elsewhere it is left as it is made.
+    NetAddress local;
+    ConstBytes bytes;
+};
+
+enum class DatagramUse { Server, Client };
+
 class HandleEvents {
 public:
     virtual ~HandleEvents() = default;
@@ -58,6 +73,14 @@ public:
     // The process lacks something, such as descriptors. Accepting rests until Start is called again.
     // A peer that gives up while being accepted is not reported.
     virtual void OnAcceptFailed(std::error_code error) = 0;
+};
+
+class DatagramEvents : public HandleEvents {
+public:
+    // The bytes are the back end's, and valid during the call. Errors that earlier datagrams caused are not reported.
+    virtual void OnDatagrams(std::span<const Datagram> batch) = 0;
+    // Once after each Send that took fewer than it was given.
+    virtual void OnWritable() = 0;
 };
 
 // The lifetime rules, written once. A back end brackets each operation with Began and Ended, and its destructor closes
@@ -135,6 +158,29 @@ protected:
     AcceptorEvents& Events() const { return static_cast<AcceptorEvents&>(Owner()); }
 };
 
+// It receives from the moment that it is adopted.
+class IoDatagramSocket : public IoHandle {
+public:
+    // Returns how many it is done with, and keeps none of the bytes. One that the system refuses is done with too, as
+    // if it had been lost on the way. After fewer than all, the owner waits for OnWritable.
+    virtual std::size_t Send(std::span<const Datagram> batch) = 0;
+
+protected:
+    IoDatagramSocket(IoCore& core, std::shared_ptr<DatagramEvents> owner) : IoHandle(core, std::move(owner)) {}
+    DatagramEvents& Events() const { return static_cast<DatagramEvents&>(Owner()); }
+};
+
+struct BoundDatagramSocket {
+    NativeSocket socket{};
+    NetAddress address;  // with the port that the system chose, if 0 was asked for
+    DatagramUse use = DatagramUse::Server;
+    // Windows gives a port's datagrams to one thread, so there all but the first of its sockets only send.
+    bool receives = true;
+
+    // Whether the system is to say which of the machine's addresses each datagram was written to.
+    bool NeedsLocalAddresses() const { return use == DatagramUse::Server && address.Prefix(0) == address.WithPort(0); }
+};
+
 struct ListeningSocket {
     NativeSocket socket{};
     NetAddress address;  // with the port that the system chose, if 0 was asked for
@@ -149,15 +195,21 @@ public:
 
     // Any thread. Throws std::system_error.
     virtual ListeningSocket Listen(const NetAddress& address) = 0;
+    // Any thread. So many sockets that share one port, each for AdoptDatagrams on a core of its own. Any of them may
+    // get a peer's next datagram. Throws std::system_error.
+    virtual std::vector<BoundDatagramSocket> BindDatagrams(const NetAddress& address, DatagramUse use,
+                                                           std::size_t count) = 0;
     // Any thread.
     virtual void Discard(NativeSocket socket) = 0;
     // Any thread. Ends the current wait in Poll, or else the next one.
     virtual void Wake() = 0;
 
-    // These three throw std::system_error, having closed the socket and kept nothing.
+    // These four throw std::system_error, having closed the socket and kept nothing.
     virtual IoAcceptor& AdoptListener(NativeSocket socket, std::shared_ptr<AcceptorEvents> owner) = 0;
     virtual IoSocket& Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> owner) = 0;
     virtual IoSocket& Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) = 0;
+    virtual IoDatagramSocket& AdoptDatagrams(const BoundDatagramSocket& bound,
+                                             std::shared_ptr<DatagramEvents> owner) = 0;
 
     // Submits what was started, waits up to the timeout for a completion, and delivers a bounded batch of them.
     // Returns their number. It may return early with none.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <vector>
 
-#include "ServerCore/Io/IoCore.h"
+#include "ServerCore/Io/PosixDatagrams.h"
 
 namespace tickroom {
 
@@ -10,7 +12,16 @@ namespace tickroom {
 class PosixCore : public IoCore {
 public:
     ListeningSocket Listen(const NetAddress& address) final;
+    std::vector<BoundDatagramSocket> BindDatagrams(const NetAddress& address, DatagramUse use,
+                                                   std::size_t count) final {
+        return posix::BindDatagrams(address, use, count);
+    }
     void Discard(NativeSocket socket) final;
+
+    posix::DatagramBatches& Batches() { return batches_; }
+
+private:
+    posix::DatagramBatches batches_;
 };
 
 namespace posix {

@@ -201,6 +201,7 @@ public:
     IoAcceptor& AdoptListener(NativeSocket socket, std::shared_ptr<AcceptorEvents> owner) override;
     IoSocket& Adopt(NativeSocket socket, std::shared_ptr<SocketEvents> owner) override;
     IoSocket& Connect(const NetAddress& address, std::shared_ptr<SocketEvents> owner) override;
+    IoDatagramSocket& AdoptDatagrams(const BoundDatagramSocket& bound, std::shared_ptr<DatagramEvents> owner) override;
 
     Ring& GetRing() { return ring_; }
     SharedBuffers& Buffers() { return buffers_; }
@@ -381,6 +382,43 @@ private:
     const int descriptor_;
     Operation accept_ = Operation::For<&UringAcceptor::OnAccept>(this);
 };
+
+class UringDatagramSocket final : public posix::DatagramSocket {
+public:
+    UringDatagramSocket(UringCore& core, const BoundDatagramSocket& bound, std::shared_ptr<DatagramEvents> owner)
+        : DatagramSocket(core, bound, core.Batches(), std::move(owner)), ring_(core.GetRing()) {
+        WaitToRead();
+    }
+    ~UringDatagramSocket() override { close(Descriptor()); }
+
+private:
+    void WaitFor(Operation& operation, unsigned readiness) {
+        Began();
+        ring_.Queue(&operation, [&](io_uring_sqe* entry) { io_uring_prep_poll_add(entry, Descriptor(), readiness); });
+    }
+    void WaitToRead() override { WaitFor(read_, POLLIN); }
+    void WaitToWrite() override { WaitFor(write_, POLLOUT); }
+
+    void CancelPending() override {
+        ring_.Cancel(read_);
+        ring_.Cancel(write_);
+    }
+
+    void OnRead(const io_uring_cqe& /*completion*/) {
+        if (Ended()) OnReadable();
+    }
+    void OnWrite(const io_uring_cqe& /*completion*/) {
+        if (Ended()) Events().OnWritable();
+    }
+
+    Ring& ring_;
+    Operation read_ = Operation::For<&UringDatagramSocket::OnRead>(this);
+    Operation write_ = Operation::For<&UringDatagramSocket::OnWrite>(this);
+};
+
+IoDatagramSocket& UringCore::AdoptDatagrams(const BoundDatagramSocket& bound, std::shared_ptr<DatagramEvents> owner) {
+    return *new UringDatagramSocket(*this, bound, std::move(owner));
+}
 
 IoAcceptor& UringCore::AdoptListener(NativeSocket socket, std::shared_ptr<AcceptorEvents> owner) {
     return *new UringAcceptor(*this, socket, std::move(owner));

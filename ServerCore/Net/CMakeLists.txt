@@ -1,6 +1,7 @@
 tickroom_add_library(Net
-    SOURCES ClientService.cpp Connection.cpp IoLoop.cpp Listener.cpp Network.cpp PacketSession.cpp Porting.cpp
-            Proxies.cpp RecvBuffer.cpp SendQueue.cpp ServerService.cpp Service.cpp Session.cpp StreamFilter.cpp Tls.cpp
+    SOURCES ClientService.cpp Connection.cpp DatagramPort.cpp IoLoop.cpp Listener.cpp Network.cpp PacketSession.cpp
+            Porting.cpp Proxies.cpp RecvBuffer.cpp SendQueue.cpp ServerService.cpp Service.cpp Session.cpp
+            StreamFilter.cpp Tls.cpp
     PUBLIC tickroom::Base tickroom::Io tickroom::Job
     PRIVATE tickroom_dependency::OpenSSL)
 if(WIN32)

@@ -398,6 +398,7 @@ void Connection::OnSweep(TimePoint now) {
         Write();
     }
     if (awaitsHandshake_ && !closeRequested_) Unfilter({});
+    if (wasActive_.exchange(false)) activeAt_ = now;
     if (state_ == State::Connecting && now - stateSince_ >= limits.connectTimeout) {
         Fail(CloseReason::ConnectFailed, fmt::format("no answer in {} s", ToSeconds(limits.connectTimeout)));
     } else if (state_ == State::Draining && now - stateSince_ >= limits.closeTimeout) {
@@ -408,7 +409,7 @@ void Connection::OnSweep(TimePoint now) {
                       fmt::format("no login in {} s (if this client did log in, a server with its own login must call "
                                   "Session::MarkLoggedIn, or set loginTimeout to 0)",
                                   ToSeconds(limits.loginTimeout)));
-    } else if (state_ == State::Open && HasPassed(limits.idleTimeout, receivedAt_, now)) {
+    } else if (state_ == State::Open && HasPassed(limits.idleTimeout, std::max(receivedAt_, activeAt_), now)) {
         RequestClose(CloseReason::IdleTimeout, fmt::format("nothing received in {} s", ToSeconds(limits.idleTimeout)));
     } else if (state_ == State::Open && limits.peerTimeout != Duration::zero()) {
         CheckPeerIsThere(now);

@@ -48,6 +48,7 @@ public:
     void RequestClose(CloseReason reason, std::string detail);
     void RequestReset(CloseReason reason, std::string detail);
     void MarkLoggedIn() { loggedIn_ = true; }
+    void NoteActivity() { wasActive_ = true; }
     bool IsConnected() const { return opened_ && !closeRequested_; }
     std::uint64_t Id() const { return id_; }
     const NetAddress& Peer() const override { return *peer_.load(); }
@@ -117,6 +118,7 @@ private:
     std::atomic<bool> opened_ = false;
     std::atomic<bool> loggedIn_ = false;
     std::atomic<bool> resetRequested_ = false;
+    std::atomic<bool> wasActive_ = false;  // elsewhere than on this socket, since the last sweep
 
     std::mutex mutex_;  // taken before the loop's; guards changes to what follows
     SendQueue sendQueue_;
@@ -149,6 +151,7 @@ private:
     TimePoint receivedAt_;
     RecvBuffer recvBuffer_;
     TimePoint peerAnsweredAt_;
+    TimePoint activeAt_;
     std::size_t ignoredBytes_ = 0;
     std::shared_ptr<detail::Budget> budget_;  // from the moment that it is open
 };

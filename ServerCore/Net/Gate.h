@@ -77,6 +77,8 @@ public:
     static bool ChargeBytes(Session& session, std::size_t count);
     // On the session's I/O thread. Resets the connection now, even one that is waiting for its peer to hang up.
     static void Evict(Session& session);
+    // Any thread. The peer has been heard from in another way, so its connection does not count as idle.
+    static void NoteActivity(Session& session);
 };
 
 }  // namespace tickroom::detail

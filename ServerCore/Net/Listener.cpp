@@ -3,10 +3,10 @@
 #include <chrono>
 #include <memory>
 #include <system_error>
-#include <thread>
 #include <utility>
 
 #include "ServerCore/Base/Error.h"
+#include "ServerCore/Net/BindWhenFree.h"
 #include "ServerCore/Net/Network.h"
 #include "ServerCore/Net/ServerService.h"
 
@@ -15,27 +15,12 @@ namespace {
 
 constexpr Duration kWarningPeriod = std::chrono::seconds(10);
 
-// A server that has just ended can hold its port for a moment longer: io_uring lets go of a killed process's sockets
-// late, and Windows keeps the port for connections that are still closing. The wait is in real time.
-ListeningSocket ListenWhenFree(IoCore& core, const NetAddress& address) {
-    constexpr int kAttempts = 50;
-    constexpr Duration kPause = std::chrono::milliseconds(20);
-    for (int attempt = 1;; ++attempt) {
-        try {
-            return core.Listen(address);
-        } catch (const std::system_error& error) {
-            if (error.code() != std::errc::address_in_use || attempt == kAttempts) throw;
-        }
-        std::this_thread::sleep_for(kPause);
-    }
-}
-
 }  // namespace
 
 Listener::Listener(Network& network, const NetAddress& address, std::shared_ptr<ServerService> service)
     : env_(network.Env()), loop_(network.NextLoop()), service_(std::move(service)) {
     try {
-        listening_ = ListenWhenFree(loop_.Core(), address);
+        listening_ = BindWhenFree([&] { return loop_.Core().Listen(address); });
     } catch (const std::system_error& error) {
         throw Error(fmt::format("cannot listen at {}: {}", address.ToString(), error.code().message()));
     }

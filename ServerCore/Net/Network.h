@@ -53,6 +53,7 @@ public:
 
 private:
     friend class Connection;
+    friend class DatagramPort;
     friend class Listener;
 
     IoLoop& NextLoop();

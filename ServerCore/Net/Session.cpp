@@ -80,6 +80,10 @@ void detail::NetAccess::Evict(Session& session) {
     session.GetConnection().Evict();
 }
 
+void detail::NetAccess::NoteActivity(Session& session) {
+    session.GetConnection().NoteActivity();
+}
+
 Connection& Session::GetConnection() const {
     if (!connection_) throw Error("a session has no connection until its service's factory has returned it");
     return *connection_;

@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <memory>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -108,12 +110,61 @@ int WaitForTurnToShakeHands(SSL* ssl, int* /*alert*/, void* /*argument*/) {
     return !host || host->MayShakeHands() ? SSL_CLIENT_HELLO_SUCCESS : SSL_CLIENT_HELLO_RETRY;
 }
 
+// OpenSSL reads and writes a filter's own lists through this. Its memory BIOs would copy every byte once more, through
+// buffers that have left the cache since the connection's last turn.
+struct Pipe {
+    ConstBytes input;
+    ByteList* output = nullptr;
+
+    BIO* Open() {
+        static const Owned<BIO_METHOD, BIO_meth_free> kMethod = [] {
+            Owned<BIO_METHOD, BIO_meth_free> method(BIO_meth_new(BIO_TYPE_SOURCE_SINK, "filter"));
+            if (!method) Fail("cannot set up TLS");
+            BIO_meth_set_read_ex(method.get(), Read);
+            BIO_meth_set_write_ex(method.get(), Write);
+            BIO_meth_set_ctrl(method.get(),
+                              [](BIO*, int command, long, void*) { return command == BIO_CTRL_FLUSH ? 1L : 0L; });
+            return method;
+        }();
+        BIO* bio = BIO_new(kMethod.get());
+        if (!bio) Fail("cannot begin TLS");
+        BIO_set_data(bio, this);
+        BIO_set_init(bio, 1);
+        return bio;
+    }
+
+    static int Read(BIO* bio, char* into, std::size_t room, std::size_t* size) {
+        ConstBytes& rest = static_cast<Pipe*>(BIO_get_data(bio))->input;
+        *size = std::min(room, rest.size());
+        if (*size == 0) {
+            BIO_set_retry_read(bio);
+            return 0;
+        }
+        std::memcpy(into, rest.data(), *size);
+        rest = rest.subspan(*size);
+        return 1;
+    }
+
+    // An exception must not pass through OpenSSL's frames. The failure ends the connection.
+    static int Write(BIO* bio, const char* bytes, std::size_t size, std::size_t* written) noexcept {
+        try {
+            Append(*static_cast<Pipe*>(BIO_get_data(bio))->output, AsBytes(std::string_view(bytes, size)));
+        } catch (const std::bad_alloc&) {
+            BIO_clear_retry_flags(bio);
+            return 0;
+        }
+        *written = size;
+        return 1;
+    }
+};
+
 class TlsFilter final : public StreamFilter {
 public:
     // A server has no host.
     TlsFilter(SSL_CTX* context, const std::string* host) : ssl_(SSL_new(context)) {
         if (!ssl_) Fail("cannot begin TLS");
-        SSL_set_bio(ssl_.get(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+        BIO* bio = pipe_.Open();
+        SSL_set_bio(ssl_.get(), bio, bio);
         if (!host) {
             SSL_set_accept_state(ssl_.get());
             return;
@@ -133,25 +184,21 @@ public:
     }
 
     void Begin(ByteList& wire) override {
+        pipe_ = {.output = &wire};
         SSL_do_handshake(ssl_.get());
-        TakeOutput(wire);
     }
 
     void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) override {
-        ERR_clear_error();
-        if (!bytes.empty()) BIO_write(SSL_get_rbio(ssl_.get()), bytes.data(), static_cast<int>(bytes.size()));
-        std::array<std::byte, 16'384> record;
-        int result = 0;
-        while ((result = SSL_read(ssl_.get(), record.data(), static_cast<int>(record.size()))) > 0)
-            Append(plain, ConstBytes(record).first(result));
-        const int error = SSL_get_error(ssl_.get(), result);
-        TakeOutput(wire);
+        if (ERR_peek_error() != 0) ERR_clear_error();
+        if (!unread_.empty()) Append(unread_, bytes);
+        pipe_ = {unread_.empty() ? bytes : ConstBytes(unread_), &wire};
+        const int error = ReadRecords(plain);
+        unread_ = ByteList(pipe_.input.begin(), pipe_.input.end());
         if (host_) host_->ChargeFrames(std::exchange(unchargedFrames_, 0));
         hasEnded_ = error == SSL_ERROR_ZERO_RETURN;
         if (hasEnded_ || error == SSL_ERROR_WANT_READ) return;
         // A client that is waiting for our answer to its hello has little more to say.
-        if (error == SSL_ERROR_WANT_CLIENT_HELLO_CB && BIO_ctrl_pending(SSL_get_rbio(ssl_.get())) < 2 * record.size())
-            return;
+        if (error == SSL_ERROR_WANT_CLIENT_HELLO_CB && unread_.size() < 2 * kRecordBytes) return;
         hasFailed_ = true;
         if (const long verdict = SSL_get_verify_result(ssl_.get()); verdict != X509_V_OK) {
             throw Error(
@@ -164,16 +211,30 @@ public:
     bool CanEncode() const override { return !hasFailed_ && SSL_is_init_finished(ssl_.get()); }
 
     void Encode(ConstBytes plain, ByteList& wire) override {
+        pipe_ = {.output = &wire};
         if (SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) <= 0) Fail("TLS");
-        TakeOutput(wire);
     }
 
     void Finish(ByteList& wire) override {
+        pipe_ = {.output = &wire};
         if (CanEncode()) SSL_shutdown(ssl_.get());
-        TakeOutput(wire);
     }
 
 private:
+    static constexpr std::size_t kRecordBytes = 16'384;
+
+    // Returns why it has stopped, as SSL_get_error does. Each read takes a whole record, so when the input is used up,
+    // another could only say so.
+    int ReadRecords(ByteList& plain) {
+        std::array<std::byte, kRecordBytes> record;
+        do {
+            const int result = SSL_read(ssl_.get(), record.data(), static_cast<int>(record.size()));
+            if (result <= 0) return SSL_get_error(ssl_.get(), result);
+            Append(plain, ConstBytes(record).first(result));
+        } while (!pipe_.input.empty());
+        return SSL_ERROR_WANT_READ;
+    }
+
     // OpenSSL calls it for each record and each message. A peer may ask for new keys at any time, which costs far more
     // than a record.
     static void CountFrames(int isSent, int /*version*/, int type, const void* /*bytes*/, std::size_t /*size*/,
@@ -184,15 +245,11 @@ private:
         if (type == SSL3_RT_HANDSHAKE) *static_cast<std::size_t*>(count) += kFramesForAHandshakeMessage;
     }
 
-    void TakeOutput(ByteList& wire) {
-        BIO* output = SSL_get_wbio(ssl_.get());
-        const std::size_t had = wire.size();
-        wire.resize(had + BIO_ctrl_pending(output));
-        if (wire.size() > had) BIO_read(output, wire.data() + had, static_cast<int>(wire.size() - had));
-    }
-
     detail::FilterHost* host_ = nullptr;
     std::size_t unchargedFrames_ = 0;
+    Pipe pipe_;
+    // What came behind a hello that waits for its turn.
+    ByteList unread_;
     Owned<SSL, SSL_free> ssl_;
     bool hasEnded_ = false;
     bool hasFailed_ = false;

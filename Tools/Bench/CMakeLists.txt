@@ -20,6 +20,10 @@ tickroom_add_program(bench_lobby SOURCES lobby/main.cpp lobby/restore.cpp
 tickroom_add_program(bench_game SOURCES game/inventory.cpp game/leaderboard.cpp game/main.cpp
                      LIBRARIES tickroom::Room tickroom::Store)
 
+tickroom_add_program(bench_codec SOURCES codec/Workloads.cpp codec/main.cpp LIBRARIES tickroom::Room)
+
+tickroom_add_program(bench_crowd SOURCES crowd/Crowd.cpp crowd/main.cpp LIBRARIES tickroom::SampleGame)
+
 tickroom_add_program(bench_navigation SOURCES navigation/main.cpp LIBRARIES tickroom::Scene)
 
 tickroom_add_program(bench_net SOURCES net/BareAsio.cpp net/BarePeer.cpp net/BareUring.cpp net/main.cpp

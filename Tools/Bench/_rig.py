@@ -19,6 +19,7 @@ TICKS_PER_S = 20
 PATIENCE_S = 120
 # New players cost more for a moment, until buffers have their sizes.
 SETTLE_S = 1.5
+LEAST_UDP_SHARE = 0.9
 
 
 class Program:
@@ -71,11 +72,12 @@ class Program:
 
 
 @contextlib.contextmanager
-def start(core: int, name: str, *flags: object, env: Mapping[str, str] | None = None) -> Iterator[Program]:
+def start(core: int, name: str, *flags: object, env: Mapping[str, str] | None = None, namespace: str = "") -> Iterator[Program]:
     """It runs in a temporary folder. The core is an index among those that we may use."""
     cores = sorted(os.sched_getaffinity(0))
     settings = [f"{key}={value}" for key, value in (env or {}).items()]
-    command = ["taskset", "-c", str(cores[core]), "env", *settings, str(BIN / name), *map(str, flags)]
+    enter = ["ip", "netns", "exec", namespace] if namespace else []
+    command = [*enter, "taskset", "-c", str(cores[core]), "env", *settings, str(BIN / name), *map(str, flags)]
     with (
         tempfile.TemporaryDirectory() as folder,
         Path(folder, "output").open("wb") as output,
@@ -91,11 +93,28 @@ def game_server(*flags: object, env: Mapping[str, str] | None = None) -> context
     return start(0, "GameServer", "--port", 0, *flags, env=env)
 
 
+@dataclass(frozen=True)
+class TlsFlags:
+    server: tuple[object, ...]
+    clients: tuple[object, ...]
+
+
 @contextlib.contextmanager
-def load(server: Program, scenario: str, clients: int, seconds: float, *flags: object) -> Iterator[Program]:
+def certificate() -> Iterator[TlsFlags]:
+    with tempfile.TemporaryDirectory() as folder:
+        cert, key = Path(folder, "cert.pem"), Path(folder, "key.pem")
+        request = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=bench"
+        files = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", str(cert), "-keyout", str(key)]
+        subprocess.run([*request.split(), *files], check=True, capture_output=True)
+        # A handshake takes milliseconds at each end, so the bots must come more slowly.
+        yield TlsFlags(("--tls-cert-file", cert, "--tls-key-file", key), ("--tls", "--tls-ca-file", cert, "--ramp-rate", 150))
+
+
+@contextlib.contextmanager
+def load(server: Program, scenario: str, clients: int, seconds: float, *flags: object, namespace: str = "") -> Iterator[Program]:
     """Yields once the clients have settled. They then stay for that long, and a little more."""
     own = ("--port", server.port(), "--scenario", scenario, "--clients", clients, "--json", "report.json")
-    with start(-1, "DummyClient", *own, "--duration", SETTLE_S + seconds + 0.5, *flags) as program:
+    with start(-1, "DummyClient", *own, "--duration", SETTLE_S + seconds + 0.5, *flags, namespace=namespace) as program:
         program.wait_for("measuring")
         time.sleep(SETTLE_S)
         yield program
@@ -116,10 +135,12 @@ class Cost:
     bots_late_p99_ms: float
 
 
-def cost_of(server: Program, scenario: str, clients: int, seconds: float) -> Cost:
-    with load(server, scenario, clients, seconds, "--ramp-rate", 1000) as program:
+def cost_of(server: Program, scenario: str, clients: int, seconds: float, *flags: object) -> Cost:
+    with load(server, scenario, clients, seconds, "--ramp-rate", 1000, *flags) as program:
         share = cpu_share(server, seconds)
         report = program.report()
+    if "--udp" in flags and report["udp_share"] < LEAST_UDP_SHARE:
+        raise SystemExit(f"only {report['udp_share']:.0%} of the snapshots went by UDP")
     # A server that falls behind must not seem cheaper. Classic clients count no snapshots.
     cpu_us = share * 1e6 / (clients * (report["snapshots_per_client_s"] or TICKS_PER_S))
     return Cost(cpu_us, report["latency_ms"]["p99"], report["bytes_in_per_client_s"], report["own_lateness_p99_ms"])

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from _rig import TICKS_PER_S, Cost, cost_of, game_server, load, start
+from _rig import TICKS_PER_S, Cost, TlsFlags, certificate, cost_of, game_server, load, start
 from _suite import BIN, run_suite
 
 CLIENTS = 1000
@@ -13,11 +13,24 @@ IDLE_CLIENTS = 15_000
 SECONDS = 4
 ROUNDS = 5
 BACKENDS = ("uring", "asio")
+# Each is measured against the bare loop that it names.
+PEERS = {"uring": "bare_uring", "asio": "bare_asio", "tls": "bare_uring", "udp": "bare_uring"}
 
 
-def sample(backend: str, *, is_bare: bool) -> Cost:
-    with start(0, "bench_net", backend) if is_bare else game_server("--backend", backend) as server:
-        return cost_of(server, "rooms", CLIENTS, SECONDS)
+def sample(setup: str, tls: TlsFlags) -> Cost:
+    if setup.startswith("bare_"):
+        with start(0, "bench_net", setup.removeprefix("bare_")) as server:
+            return cost_of(server, "rooms", CLIENTS, SECONDS)
+    if setup in BACKENDS:
+        with game_server("--backend", setup) as server:
+            return cost_of(server, "rooms", CLIENTS, SECONDS)
+    with game_server("--backend", "uring", *tls.server) as server:
+        return cost_of(server, "rooms", CLIENTS, SECONDS, *tls.clients, *(["--udp"] if setup == "udp" else []))
+
+
+def udp_bytes_at_80_ms() -> float:
+    with game_server() as server:
+        return cost_of(server, "rooms", CLIENTS, SECONDS, "--udp", "--delay-ms", 80).bytes_per_client_s
 
 
 def allocations_per_client_tick(backend: str) -> float:
@@ -47,20 +60,20 @@ def idle_kb_per_connection(backend: str) -> float:
 
 
 def measure() -> dict[str, float]:
-    setups = [(backend, is_bare) for backend in BACKENDS for is_bare in (False, True)]
-    rounds = [{setup: sample(setup[0], is_bare=setup[1]) for setup in setups} for _ in range(ROUNDS)]
+    setups = ("udp", "bare_uring", "uring", "tls", "asio", "bare_asio")
+    with certificate() as tls:
+        rounds = [{setup: sample(setup, tls) for setup in setups} for _ in range(ROUNDS)]
     figures = {}
-    for backend in BACKENDS:
-        for name, is_bare in ((backend, False), (f"bare_{backend}", True)):
-            costs = [run[backend, is_bare] for run in rounds]
-            figures[f"{name}_cpu_us_per_client_tick"] = median(cost.cpu_us_per_client_tick for cost in costs)
-            figures[f"{name}_p99_ms"] = median(cost.p99_ms for cost in costs)
-            figures[f"{name}_bytes_per_client_s"] = median(cost.bytes_per_client_s for cost in costs)
-        if figures[f"{backend}_bytes_per_client_s"] < 0.9 * figures[f"bare_{backend}_bytes_per_client_s"]:
+    for setup in setups:
+        for name in ("cpu_us_per_client_tick", "p99_ms", "bytes_per_client_s"):
+            figures[f"{setup}_{name}"] = median(getattr(run[setup], name) for run in rounds)
+    for setup, peer in PEERS.items():
+        if figures[f"{setup}_bytes_per_client_s"] < 0.9 * figures[f"{peer}_bytes_per_client_s"]:
             raise SystemExit("the bare loop sends more than the server, so the two cannot be compared")
-        figures[f"{backend}_vs_bare_{backend}"] = median(
-            run[backend, False].cpu_us_per_client_tick / run[backend, True].cpu_us_per_client_tick for run in rounds
+        figures[f"{setup}_vs_{peer}"] = median(
+            run[setup].cpu_us_per_client_tick / run[peer].cpu_us_per_client_tick for run in rounds
         )
+    figures["udp_bytes_per_client_s_at_80_ms"] = udp_bytes_at_80_ms()
     for function in (allocations_per_client_tick, idle_kb_per_connection):
         by_backend = {f"{backend}_{function.__name__}": function(backend) for backend in BACKENDS}
         figures |= {**by_backend, function.__name__: max(by_backend.values())}

@@ -1,4 +1,4 @@
-"""The server on one core: `rooms` from 300 to 3,000 clients, `crowd`, all in one spot, and nobody at all."""
+"""The server on one core: `rooms` from 300 to 5,000 clients, `crowd`, all in one spot, and nobody at all."""
 
 import time
 from statistics import median
@@ -6,22 +6,24 @@ from statistics import median
 from _rig import Cost, Program, cost_of, cpu_share, game_server, load
 from _suite import run_suite
 
-SIZES = (300, 1000, 2000, 2500, 3000)
+SIZES = (300, 1000, 2000, 3000, 4000, 5000)
+# The server does the same for every bot, and with fewer that decode, the dummy client keeps up for longer.
+DECODE_PERCENT = 5
 ROUNDS = 3
 SECONDS = 6
 CROWD = 1000
 CROWD_SECONDS = 20
 
 
-def rooms() -> dict[str, float]:
+def rooms(name: str, *flags: object) -> dict[str, float]:
     costs: dict[int, list[Cost]] = {clients: [] for clients in SIZES}
     for _ in range(ROUNDS):
         for clients in SIZES:
             with game_server() as server:
-                costs[clients].append(cost_of(server, "rooms", clients, SECONDS))
+                costs[clients].append(cost_of(server, "rooms", clients, SECONDS, "--decode-percent", DECODE_PERCENT, *flags))
     return {
-        f"rooms_{clients}_{name}": median(getattr(cost, name) for cost in costs[clients])
-        for name in ("cpu_us_per_client_tick", "p99_ms", "bots_late_p99_ms")
+        f"{name}_{clients}_{figure}": median(getattr(cost, figure) for cost in costs[clients])
+        for figure in ("cpu_us_per_client_tick", "p99_ms", "bots_late_p99_ms")
         for clients in SIZES
     }
 
@@ -57,7 +59,7 @@ def idle() -> dict[str, float]:
 
 
 def measure() -> dict[str, float]:
-    return rooms() | one_room("crowd") | one_room("spot") | idle()
+    return rooms("rooms") | rooms("udp", "--udp") | one_room("crowd") | one_room("spot") | idle()
 
 
 if __name__ == "__main__":

@@ -14,10 +14,12 @@
 #include <vector>
 
 #include "ServerCore/Base/Error.h"
+#include "Tools/Client/Detail/InputClock.h"
 #include "Tools/Client/Detail/Interpolator.h"
 #include "Tools/Client/Detail/Predictor.h"
 #include "Tools/Client/Detail/SocketTransport.h"
 #include "Tools/Client/Reconnector.h"
+#include "Tools/Client/SnapshotReceiver.h"
 
 namespace tickroom {
 namespace {
@@ -29,6 +31,32 @@ constexpr Duration kPingPeriod = std::chrono::seconds(1);
 constexpr int kMaxInputsAtOnce = 8;
 constexpr std::size_t kMaxWaitingRequests = 256;
 constexpr const char* kNoConnection = "there is no connection";
+
+class TransportCarrier final : public detail::LaneCarrier {
+public:
+    // Throws Error if there is no cipher.
+    TransportCarrier(ClientTransport& transport, std::uint16_t connectionsPort)
+        : transport_(transport), connectionsPort_(connectionsPort) {}
+
+    TimePoint Now() const override { return transport_.Now(); }
+    void Open(std::uint16_t port) override { transport_.OpenDatagrams(port == 0 ? connectionsPort_ : port); }
+    void Send(ConstBytes datagram) override { transport_.SendDatagram(datagram); }
+    detail::LaneCipher& Cipher() override { return *cipher_; }
+
+private:
+    ClientTransport& transport_;
+    const std::uint16_t connectionsPort_;
+    const std::unique_ptr<detail::LaneCipher> cipher_ = detail::MakeClientsLaneCipher();
+};
+
+// Null for no lane. An OpenSSL that is held to FIPS has no ChaCha20, and can still play on the session.
+std::unique_ptr<detail::LaneCarrier> MakeCarrier(ClientTransport& transport, std::uint16_t connectionsPort) {
+    try {
+        return transport.HasDatagrams() ? std::make_unique<TransportCarrier>(transport, connectionsPort) : nullptr;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
 
 }  // namespace
 
@@ -43,7 +71,8 @@ Client::Client() : Client(detail::MakeSocketTransport()) {}
 Client::Client(std::unique_ptr<ClientTransport> transport)
     : transport_(std::move(transport)),
       interpolator_(std::make_unique<detail::Interpolator>(options_)),
-      predictor_(std::make_unique<detail::Predictor>(options_)) {}
+      predictor_(std::make_unique<detail::Predictor>(options_)),
+      inputClock_(std::make_unique<detail::InputClock>()) {}
 
 Client::~Client() {
     Disconnect();
@@ -138,6 +167,7 @@ void Client::Poll() {
         SendPing(std::chrono::duration_cast<microseconds>(now_.time_since_epoch()).count());
     }
     if (GetWorld().Tick() != 0) SendDueInputs();
+    if (state_ == State::Connected) snapshots_->Tend();
 }
 
 // After ReceiveAll, so that a reply which has waited for a long frame still counts.
@@ -158,6 +188,7 @@ void Client::Dial(const Endpoint& server, const Login& login, bool isWelcomeQuie
     arrivedAt_ = nextPingAt_ = now_;
     KeepWelcomeQuiet(isWelcomeQuiet);
     transport_->Open({server.host, server.port, options_.server.useTls, options_.server.tlsAuthorityFile});
+    snapshots_->carrier = options_.useUdp ? MakeCarrier(*transport_, server.port) : nullptr;
     isGreeting_ = true;
     SendHello(login, options_.gameVersion);
     isGreeting_ = false;
@@ -194,13 +225,20 @@ void Client::OnWelcome() {
 void Client::ReceiveAll() {
     const std::optional<std::string> ended =
         transport_->Drain([this](std::uint16_t id, ConstBytes body, TimePoint arrived) {
-            arrivedAt_ = arrived;
+            arrivedAt_ = snapshotArrivedAt_ = arrived;
             if (state_ == State::Connected) Receive(id, body);
         });
+    transport_->DrainDatagrams([this](ConstBytes datagram, TimePoint arrived) {
+        snapshotArrivedAt_ = arrived;
+        if (state_ == State::Connected) snapshots_->OnDatagram(datagram);
+    });
+    if (ended && state_ == State::Connected) snapshots_->StopWaiting();
     if (ended) Lose(Reason::ConnectionLost, *ended);
     // A game that has not polled has sent no ping to be answered.
     if (now_ > nextPingAt_ + kPingPeriod && Id() != 0) arrivedAt_ = std::max(arrivedAt_, now_ - kPingPeriod);
-    if (now_ - arrivedAt_ > options_.silenceTimeout) Lose(Reason::ConnectionLost, "the server has stopped answering");
+    // While snapshots come as datagrams, only pongs show that the session is still there.
+    const Duration patience = IsOnUdp() ? std::max(options_.silenceTimeout, 3 * kPingPeriod) : options_.silenceTimeout;
+    if (now_ - arrivedAt_ > patience) Lose(Reason::ConnectionLost, "the server has stopped answering");
 }
 
 // The callbacks come last, since they may connect or disconnect.
@@ -263,6 +301,7 @@ void Client::SendDueInputs() {
         // That function is the game's, and may have disconnected.
         if (state_ != State::Connected) return;
         input.sequence = SendInput(input, gameInput);
+        inputClock_->NoteInputSent(now_);
         predictor_->Step(input, std::move(gameInput));
     }
     predictor_->Advance(now_, static_cast<float>(1 - ToSeconds(nextInputAt_ - now_) / ToSeconds(TickPeriod())));
@@ -293,7 +332,12 @@ WallTime Client::ServerTime() const {
         std::chrono::duration_cast<WallTime::duration>(transport_->Now().time_since_epoch() + serverClockLead_));
 }
 
+float Client::InterpolationTicks() const {
+    return static_cast<float>(interpolator_->DelayTicks());
+}
+
 void Client::OnRoomChanged() {
+    *inputClock_ = {};
     interpolator_->Clear();
     predictor_->Restart(TickPeriod());
 }
@@ -316,7 +360,9 @@ void Client::OnGround(const detail::GroundPart& part) {
 
 void Client::OnSnapshot() {
     if (interpolator_->IsEmpty()) nextInputAt_ = now_;
-    interpolator_->Add(GetWorld(), arrivedAt_, TickPeriod());
+    if (options_.adaptsToJitter)
+        nextInputAt_ += inputClock_->NoteSnapshot(snapshotArrivedAt_, roundTrip_, TickPeriod());
+    interpolator_->Add(GetWorld(), snapshotArrivedAt_, TickPeriod());
     predictor_->Reconcile(GetWorld().Own(), ownStep_.value_or(detail::OwnStep()), GetWorld().LastInput());
 }
 

@@ -19,6 +19,7 @@
 namespace tickroom {
 
 namespace detail {
+class InputClock;
 class Interpolator;
 class Predictor;
 class Reconnector;
@@ -28,7 +29,7 @@ struct ClientOptions {
     ServerAddress server;
     Login login;
     std::string gameVersion;
-    // How far others are shown behind the newest snapshot. More hides more jitter.
+    // How far others are shown behind the newest snapshot, at the least.
     float interpolationTicks = 2;
     // A thing that moves further than this at once is shown to jump, and not to glide.
     float snapDistance = 400;
@@ -39,6 +40,10 @@ struct ClientOptions {
     // A call that has had no answer for this long fails with TimedOut. Keep it above the server's call_timeout_s. Zero
     // for no limit.
     Duration callTimeout = std::chrono::seconds(30);
+    // Whether inputs and snapshots move to UDP, if the server offers it and the network lets it through.
+    bool useUdp = true;
+    // Whether others are shown further behind, and inputs are sent earlier, when the network is uneven.
+    bool adaptsToJitter = true;
 };
 
 // Where to draw a thing in this frame.
@@ -84,6 +89,8 @@ public:
     // Smoothed, and zero until the first pong.
     Duration RoundTrip() const { return roundTrip_; }
     WallTime ServerTime() const;
+    // How far others are shown behind the newest snapshot now.
+    float InterpolationTicks() const;
 
 private:
     enum class State { Idle, Connected, Ending, Pausing };
@@ -121,6 +128,7 @@ private:
     const std::unique_ptr<ClientTransport> transport_;
     const std::unique_ptr<detail::Interpolator> interpolator_;
     const std::unique_ptr<detail::Predictor> predictor_;
+    const std::unique_ptr<detail::InputClock> inputClock_;
     ClientOptions options_;
 
     // Connect and Disconnect take effect in Poll, so that a callback never pulls the world from under its caller.
@@ -144,7 +152,8 @@ private:
     std::vector<std::pair<std::uint32_t, Reason>> turnedAway_;
 
     TimePoint now_;
-    TimePoint arrivedAt_;  // Of the last packet.
+    TimePoint arrivedAt_;          // Of the last packet on the session.
+    TimePoint snapshotArrivedAt_;  // Of the packet or the datagram in hand.
     TimePoint nextInputAt_;
     TimePoint nextPingAt_;
     Input steering_;

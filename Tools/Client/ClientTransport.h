@@ -19,11 +19,12 @@ struct ServerAddress {
     std::string tlsAuthorityFile;
 };
 
-// How a Client reaches its server. The built-in one is TCP on a thread of its own; write another for a platform's own
-// sockets. The game thread calls it, and no call may wait.
+// How a Client reaches its server. The built-in one is TCP and UDP on a thread of its own; write another for a
+// platform's own sockets. The game thread calls it, and no call may wait.
 class ClientTransport {
 public:
     using PacketCallback = std::function<void(std::uint16_t id, ConstBytes body, TimePoint arrived)>;
+    using DatagramCallback = std::function<void(ConstBytes datagram, TimePoint arrived)>;
 
     virtual ~ClientTransport() = default;
 
@@ -34,6 +35,13 @@ public:
     // Hands over the packets that have arrived. Once the connection has failed or ended, returns why.
     virtual std::optional<std::string> Drain(const PacketCallback& onPacket) = 0;
     virtual TimePoint Now() const = 0;
+
+    // A transport that has UDP overrides these four. The datagrams are sealed already, and any of them may be lost.
+    virtual bool HasDatagrams() const { return false; }
+    // To that port of the connection's server, until the connection ends. If it fails, play stays on the connection.
+    virtual void OpenDatagrams(std::uint16_t /*port*/) {}
+    virtual void SendDatagram(ConstBytes /*datagram*/) {}
+    virtual void DrainDatagrams(const DatagramCallback& /*onDatagram*/) {}
 };
 
 }  // namespace tickroom

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@
 #include "EngineClientHandler.h"
 #include "Protocol/WireConversions.h"
 #include "ServerCore/Base/Error.h"
+#include "Tools/Client/SnapshotReceiver.h"
 
 namespace tickroom {
 namespace {
@@ -40,7 +42,25 @@ void UpdateOwnStep(std::optional<detail::OwnStep>& known, const wire::OwnStep& n
     if (news.has_state()) own.state = news.state();
 }
 
+// An event that a later snapshot has overtaken must not name the thing that has taken over an id since.
+void ClearPassedIds(const RecordType& type, std::span<std::int32_t> numbers, const detail::PackedReader& reader) {
+    auto number = numbers.begin();
+    for (const RecordType::Field& field : type.fields) {
+        if (field.kind == RecordType::Field::Kind::Text) continue;
+        if (field.kind == RecordType::Field::Kind::Thing && reader.HasPassedOn(*number)) *number = 0;
+        ++number;
+    }
+}
+
 }  // namespace
+
+Conversation::Conversation() : snapshots_(std::make_unique<detail::SnapshotReceiver>(*this)) {}
+
+Conversation::~Conversation() = default;
+
+bool Conversation::IsOnUdp() const {
+    return snapshots_->IsOnLane();
+}
 
 template <typename Packet>
 void Conversation::SendOrRefuse(const Packet& packet, std::uint32_t request) {
@@ -66,6 +86,8 @@ void Conversation::SendHello(const Login& login, const std::string& gameVersion)
     packet.set_method(login.method);
     packet.set_secret(login.secret);
     packet.set_character(login.character);
+    packet.set_packed_snapshots(snapshots_->asksForPacked);
+    packet.set_udp(snapshots_->carrier != nullptr);
     if (login.method != "resume" && login.method != "ticket")
         characterLogin_ = login.character.empty() ? Login() : Login{login.method, login.name, {}, login.character};
     try {
@@ -138,7 +160,8 @@ void Conversation::SendCall(const std::string& name, const std::string& body, On
     packet.set_request(++lastRequest_);
     packet.set_name(name);
     packet.set_body(body);
-    packet.set_last_tick(world_.Tick());
+    // A snapshot of which a part is lost may have left a thing under an id that has passed to another.
+    packet.set_last_tick(snapshots_->IsOnLane() ? snapshots_->WholeTick() : world_.Tick());
     openCalls_[packet.request()] = std::move(done);
     SendOrRefuse(packet, packet.request());
 }
@@ -182,7 +205,8 @@ std::uint32_t Conversation::SendInput(Input input, const std::string& gameInput)
     if (!gameInput.empty()) packet.set_game_input(gameInput);
     input.sequence = ++lastInput_;
     ToWire(input, packet);
-    Transmit(EngineClientHandler::MakeSendBuffer(packet));
+    const SendBuffer frame = EngineClientHandler::MakeSendBuffer(packet);
+    if (!snapshots_->SendInput(input.sequence, frame)) Transmit(frame);
     return input.sequence;
 }
 
@@ -194,6 +218,7 @@ void Conversation::SendPing(std::uint64_t clientTimeUs) {
 
 // An engine packet that is newer than this library is ignored.
 void Conversation::Receive(std::uint16_t id, ConstBytes body) {
+    if (snapshots_->HoldBack(id, body)) return;
     if (id < kFirstEngineId) {
         Tell(callbacks.onPacket, id, body);
     } else if (EngineClientHandler::Dispatch(*this, id, body) == DispatchResult::BadBody) {
@@ -209,6 +234,7 @@ void Conversation::Forget() {
 
 void Conversation::ForgetConnection() {
     ChangeRoom(std::nullopt);
+    snapshots_->CloseLane();
     id_ = lastInput_ = 0;
     name_.clear();
     listedRooms_.clear();
@@ -225,8 +251,16 @@ void Conversation::ChangeRoom(std::optional<RoomInfo> room) {
     world_.Clear(callbacks.onThingLeft);
     walls_.clear();
     ownStep_.reset();
+    snapshots_->OnRoomChanged();
     room_ = std::move(room);
     OnRoomChanged();
+}
+
+void Conversation::FinishSnapshot(const wire::OwnStep* news) {
+    if (news) UpdateOwnStep(ownStep_, *news);
+    OnSnapshot();
+    for (const Thing* thing : entered_) Tell(callbacks.onThingEntered, *thing);
+    Tell(callbacks.onSnapshot);
 }
 
 void EngineClientHandler::Handle_S_SCHEMA(Session& session, const wire::S_SCHEMA& packet) {
@@ -245,6 +279,7 @@ void EngineClientHandler::Handle_S_WELCOME(Session& session, const wire::S_WELCO
     session.resumeToken_ = packet.resume_token();
     session.servers_.clear();
     for (const wire::Server& server : packet.servers()) session.servers_.push_back(FromWire(server));
+    if (packet.has_lane()) session.snapshots_->OpenLane(packet.lane());
     session.OnWelcome();
     // An S_PARTY follows only if it has something to show.
     session.ChangePartyTo({});
@@ -351,24 +386,35 @@ void EngineClientHandler::Handle_S_SNAPSHOT(Session& session, const wire::S_SNAP
         session.OnFault(fault);
         return;
     }
-    if (packet.has_own_step()) UpdateOwnStep(session.ownStep_, packet.own_step());
-    session.OnSnapshot();
-    for (const Thing* thing : session.entered_) Tell(session.callbacks.onThingEntered, *thing);
-    Tell(session.callbacks.onSnapshot);
+    session.FinishSnapshot(packet.has_own_step() ? &packet.own_step() : nullptr);
+}
+
+void EngineClientHandler::Handle_S_PACKED_SNAPSHOT(Session& session, const wire::S_PACKED_SNAPSHOT& packet) {
+    session.snapshots_->OnSessionSnapshot(packet);
+}
+
+void EngineClientHandler::Handle_S_WAIT(Session& session, const wire::S_WAIT& packet) {
+    session.snapshots_->OnWait(packet.tick());
 }
 
 void EngineClientHandler::Handle_S_ROWS(Session& session, const wire::S_ROWS& packet) {
+    if (session.snapshots_->skipsThings) return;
     const char* fault = session.room_ ? session.world_.Apply(packet, session.callbacks.onRows) : "rows outside a room";
     if (fault) session.OnFault(fault);
 }
 
 void EngineClientHandler::Handle_S_EVENT(Session& session, const wire::S_EVENT& packet) {
     const std::vector<RecordType>& types = session.world_.GetSchema().events;
-    const std::vector<std::int32_t> numbers(packet.numbers().begin(), packet.numbers().end());
+    std::vector<std::int32_t> numbers(packet.numbers().begin(), packet.numbers().end());
     const std::vector<std::string> texts(packet.texts().begin(), packet.texts().end());
     const std::optional<Record> event =
         packet.type() < types.size() ? Record::Take(types[packet.type()], numbers, texts) : std::nullopt;
-    event ? Tell(session.callbacks.onEvent, *event) : session.OnFault("an event that does not fit the schema");
+    if (!event) {
+        session.OnFault("an event that does not fit the schema");
+        return;
+    }
+    ClearPassedIds(*event->type, numbers, session.snapshots_->Reader());
+    Tell(session.callbacks.onEvent, *event);
 }
 
 void EngineClientHandler::Handle_S_CHAT(Session& session, const wire::S_CHAT& packet) {

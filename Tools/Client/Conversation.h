@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,7 +19,13 @@
 
 namespace tickroom {
 
+namespace wire {
+class OwnStep;
+}
+
 namespace detail {
+
+class SnapshotReceiver;
 
 // A server has answered a request, or has said in a redirect that the next server will.
 struct RequestNews {
@@ -83,8 +90,8 @@ struct ClientCallbacks {
 // time. Nothing throws: a request with text that is not UTF-8, or that fills more than a frame, is refused at once.
 class Conversation {
 public:
-    Conversation() = default;
-    virtual ~Conversation() = default;
+    Conversation();
+    virtual ~Conversation();
     Conversation(const Conversation&) = delete;
     Conversation& operator=(const Conversation&) = delete;
 
@@ -128,6 +135,8 @@ public:
     Duration TickPeriod() const { return tickPeriod_; }
     float ViewRadius() const { return viewRadius_; }
     const ReplicatedWorld& GetWorld() const { return world_; }
+    // Whether the last snapshot came by UDP.
+    bool IsOnUdp() const;
 
 protected:
     struct Pong {
@@ -171,6 +180,7 @@ protected:
 private:
     friend class Client;
     friend class EngineClientHandler;
+    friend class detail::SnapshotReceiver;
 
     void SendCall(const std::string& name, const std::string& body, OnResult<std::string> done);
     // Tells the call of that number, or else onRefused.
@@ -191,6 +201,8 @@ private:
     void SendOrRefuse(const Packet& packet, std::uint32_t request);
     void TransmitOrRefuse(const SendBuffer& frame, std::uint32_t request);
     void ChangeRoom(std::optional<RoomInfo> room);
+    // Once either form has been applied to the world. The news is null if there is none.
+    void FinishSnapshot(const wire::OwnStep* news);
 
     PlayerId id_ = 0;
     std::string name_;
@@ -203,6 +215,7 @@ private:
     Duration tickPeriod_{};
     float viewRadius_ = 0;
     ReplicatedWorld world_;
+    const std::unique_ptr<detail::SnapshotReceiver> snapshots_;
     std::uint32_t lastRequest_ = 0;
     std::uint32_t lastInput_ = 0;
     // By request: the login that holds if that is done.

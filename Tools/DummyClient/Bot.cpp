@@ -33,8 +33,14 @@ void Bot::RecordAnswer(TimePoint due) {
 
 void Bot::CountSnapshot(std::size_t thingsInView) {
     Tally& tally = context_.tally;
-    if (!tally.IsInWindow(Now())) return;
+    const TimePoint now = Now();
+    const std::optional<TimePoint> last = std::exchange(lastSnapshotAt_, now);
+    if (!tally.IsInWindow(now)) return;
     ++tally.snapshots;
+    if (last) tally.snapshotGap.Record(now - *last);
+    if (TookSnapshotFromLane()) ++tally.snapshotsByUdp;
+    if (!keepsThings_) return;
+    ++tally.snapshotsDecoded;
     tally.thingsInView += thingsInView;
 }
 

@@ -20,6 +20,10 @@ struct BotContext;
 struct Endpoint;
 struct Tally;
 
+namespace detail {
+struct BotWiring;
+}
+
 using BotFactory = std::function<std::shared_ptr<Bot>(const BotContext&)>;
 
 struct BotContext {
@@ -33,6 +37,7 @@ struct BotContext {
     const BotFactory& makeBot;
     std::function<NetAddress(const Endpoint&)> resolve;
     bool usesWebSocket = false;
+    detail::BotWiring* wiring = nullptr;
 };
 
 // One simulated player. Everything it does happens on its swarm's thread.
@@ -58,6 +63,7 @@ protected:
     void BeginPlaying();
     // Measured from when the request was due, not from when it left, so a stall on either side shows.
     void RecordAnswer(TimePoint due);
+    // Call it for each snapshot, so that the report has their rate and the gaps between them.
     void CountSnapshot(std::size_t thingsInView);
     void RecordError(std::string_view what);
     void Fail(std::string_view what);
@@ -72,19 +78,27 @@ protected:
     const BotContext& Context() const { return context_; }
 
 private:
+    friend class PlayerBot;
     friend class RudeBot;
+    friend class RunnerBot;
     friend class Swarm;
 
     std::shared_ptr<Bot> SharedBot() { return std::static_pointer_cast<Bot>(shared_from_this()); }
+    // For a bot with a UDP lane: the swarm calls the first ten times a second.
+    virtual void TendLane() {}
+    virtual bool TookSnapshotFromLane() const { return false; }
+
     void Arrive();
     bool Retire();
     void OnPacket(std::uint16_t id, ConstBytes body) final;
     void OnDisconnected(CloseReason reason, std::string_view detail) final;
 
     const BotContext context_;
-    TimePoint heard_;                   // When the last packet in the delay line is due.
+    TimePoint heard_;  // When the last packet in the delay line is due.
+    std::optional<TimePoint> lastSnapshotAt_;
     std::optional<NetAddress> server_;  // In place of the load test's.
     bool writesOwnWebSocket_ = false;
+    bool keepsThings_ = true;
     bool isDialled_ = false;
     bool hasArrived_ = false;
     bool playing_ = false;

@@ -1,6 +1,7 @@
 tickroom_add_library(Bots
-    SOURCES Bot.cpp ClassicBot.cpp ClassicClient.cpp GreedyBot.cpp LatencyHistogram.cpp LoadArguments.cpp LoadTest.cpp PlayerBot.cpp
-            Report.cpp ReportPage.cpp RudeBot.cpp RunnerBot.cpp Scenarios.cpp Swarm.cpp TalkerBot.cpp
+    SOURCES Bot.cpp BotCarrier.cpp ClassicBot.cpp ClassicClient.cpp GreedyBot.cpp LatencyHistogram.cpp LoadArguments.cpp
+            LoadTest.cpp PlayerBot.cpp Report.cpp ReportPage.cpp RudeBot.cpp RunnerBot.cpp Scenarios.cpp Swarm.cpp
+            SwarmThreads.cpp TalkerBot.cpp Tally.cpp
     PUBLIC tickroom::Client tickroom::Net
     PRIVATE tickroom::ClassicProtocol tickroom::Http tickroom::Protocol
             ${TICKROOM_CLI11} $<BUILD_INTERFACE:tickroom_dependency::Json>)

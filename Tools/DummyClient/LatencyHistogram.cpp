@@ -34,6 +34,13 @@ void LatencyHistogram::Record(Duration latency) {
     max_ = std::max(max_, latency);
 }
 
+void LatencyHistogram::Add(const LatencyHistogram& other) {
+    buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
+    for (std::size_t bucket = 0; bucket < other.buckets_.size(); ++bucket) buckets_[bucket] += other.buckets_[bucket];
+    count_ += other.count_;
+    max_ = std::max(max_, other.max_);
+}
+
 double LatencyHistogram::QuantileMs(double share) const {
     const auto rank = std::max<std::uint64_t>(std::llround(share * static_cast<double>(count_)), 1);
     std::uint64_t seen = 0;

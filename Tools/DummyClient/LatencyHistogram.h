@@ -12,6 +12,7 @@ namespace tickroom {
 class LatencyHistogram {
 public:
     void Record(Duration latency);
+    void Add(const LatencyHistogram& other);
 
     std::uint64_t Count() const { return count_; }
     // The latency that this share of the samples (0 to 1) does not exceed. 0 without samples.

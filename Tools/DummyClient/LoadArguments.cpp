@@ -32,7 +32,10 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
     app.add_option("--scenario", arguments.scenario, "What the players do")->check(CLI::IsMember(scenarios));
     app.add_option("--backend", arguments.backend, "This program's own I/O back end")
         ->check(CLI::IsMember(std::vector<std::string>(kBackendNames.begin(), kBackendNames.end())));
-    app.add_flag("--websocket", arguments.useWebSocket, "Connect as a browser does; --port is then the HTTP port");
+    CLI::Option* webSocket =
+        app.add_flag("--websocket", arguments.useWebSocket, "Connect as a browser does; --port is then the HTTP port");
+    CLI::Option* udp = app.add_flag("--udp", arguments.useUdp, "Take the server's UDP lane for inputs and snapshots")
+                           ->excludes(webSocket);
     CLI::Option* tls = app.add_flag("--tls", arguments.useTls, "Use TLS, and verify the certificate for the host");
     app.add_option("--tls-ca-file", arguments.authorityFile, "Trust these certificates, and not the system's")
         ->needs(tls)
@@ -42,6 +45,13 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
     app.add_option("--delay-ms", arguments.delayMs, "Add this to each round trip")->check(CLI::Range(0, 2000));
     app.add_option("--jitter-ms", arguments.jitterMs, "Add up to this much more, at random")
         ->check(CLI::Range(0, 2000));
+    app.add_option("--loss-percent", arguments.lossPercent, "Lose this share of the datagrams, in each direction")
+        ->needs(udp)
+        ->check(CLI::Range(0.0, 100.0));
+    app.add_option("--threads", arguments.threads, "Threads that share the players")->check(CLI::Range(1, 256));
+    app.add_option("--decode-percent", arguments.decodePercent,
+                   "The share of the players that decode what they see; the others only acknowledge it")
+        ->check(CLI::Range(0.01, 100.0));
     Thresholds& thresholds = arguments.thresholds;
     CLI::Option* p99 =
         app.add_option("--max-p99-ms", thresholds.p99Ms, "Fail above this latency")->check(CLI::Range(0.0, 1e6));
@@ -60,9 +70,9 @@ std::optional<LoadArguments> ParseLoadArguments(const std::vector<std::string>& 
         throw Error(fmt::format("{}; see --help", error.what()));
     }
     // A range lets "nan" through.
-    if (std::isnan(arguments.seconds + arguments.connectsPerSecond + thresholds.p99Ms.value_or(0) +
-                   thresholds.bytesInPerClientS.value_or(0))) {
-        throw Error("nan is not a duration, a rate or a threshold");
+    if (std::isnan(arguments.seconds + arguments.connectsPerSecond + arguments.lossPercent + arguments.decodePercent +
+                   thresholds.p99Ms.value_or(0) + thresholds.bytesInPerClientS.value_or(0))) {
+        throw Error("nan is not a duration, a rate, a share or a threshold");
     }
     return arguments;
 }

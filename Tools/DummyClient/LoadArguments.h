@@ -26,6 +26,10 @@ struct LoadArguments {
     std::string htmlPath;
     int delayMs = 0;
     int jitterMs = 0;
+    bool useUdp = false;
+    double lossPercent = 0;
+    int threads = 1;
+    double decodePercent = 100;
     Thresholds thresholds;
     bool findsCapacity = false;
 };

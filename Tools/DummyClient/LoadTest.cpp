@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -12,7 +13,6 @@
 #include <utility>
 
 #include "Protocol/PacketCodec.h"
-#include "ServerCore/Base/BlockPool.h"
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
@@ -23,14 +23,15 @@
 #include "ServerCore/Net/WebSocket.h"
 #include "Tools/DummyClient/CapacitySearch.h"
 #include "Tools/DummyClient/LoadArguments.h"
-#include "Tools/DummyClient/Swarm.h"
+#include "Tools/DummyClient/SwarmThreads.h"
 
 namespace tickroom {
 namespace {
 
-constexpr Duration kSignalPeriod = std::chrono::milliseconds(100);
+constexpr Duration kSignalPeriod = std::chrono::milliseconds(20);
 // Descriptors that the program needs for itself.
-constexpr std::size_t kOwnFiles = 16;
+constexpr std::size_t kOwnFiles = 12;
+constexpr std::size_t kFilesOfAThread = 4;
 
 class LoadTest {
 public:
@@ -41,12 +42,14 @@ public:
         SilenceProtobufLog();
         const auto clients = static_cast<std::size_t>(arguments_.clients);
         const std::size_t fileLimit = RaiseOpenFileLimit();
-        if (clients + kOwnFiles > fileLimit)
+        const std::size_t ownFiles = kOwnFiles + kFilesOfAThread * static_cast<std::size_t>(arguments_.threads);
+        const std::size_t mostClients = (fileLimit - std::min(fileLimit, ownFiles)) / (arguments_.useUdp ? 2 : 1);
+        if (clients > mostClients)
             throw Error(fmt::format("{} clients need more than the {} open files of ulimit -n", clients, fileLimit));
         // Better to learn of a bad path now than after the run.
         Write("", "");
         if (arguments_.findsCapacity)
-            return FindCapacity(clients, std::min<std::size_t>(fileLimit - kOwnFiles, LoadArguments::kMaxClients));
+            return FindCapacity(clients, std::min<std::size_t>(mostClients, LoadArguments::kMaxClients));
         const Report report = RunWith(clients);
         Write(report.ToJson(), report.ToHtml());
         return report.Passed();
@@ -72,26 +75,27 @@ private:
 
     Report RunWith(std::size_t clients) {
         ConsoleLogger log(LogLevel::Warning);
-        Counters counters;
         const auto backend =
             static_cast<Backend>(std::ranges::find(kBackendNames, arguments_.backend) - kBackendNames.begin());
-        // Gathering would add its pause to the latencies.
-        Network network({clock_, log, counters}, {.backend = backend, .gather = Duration::zero()});
         const FilterFactory tls =
             arguments_.useTls ? MakeTlsClient({arguments_.host, arguments_.authorityFile}) : nullptr;
-        Swarm swarm(network,
-                    {.server = NetAddress::Resolve(arguments_.host, static_cast<std::uint16_t>(arguments_.port)),
-                     .usesWebSocket = arguments_.useWebSocket,
-                     .clients = clients,
-                     .connectsPerSecond = arguments_.connectsPerSecond,
-                     .duration = FromSeconds(arguments_.seconds),
-                     .filter = MakeFilter(tls),
-                     .tls = tls,
-                     .delay = std::chrono::milliseconds(arguments_.delayMs),
-                     .jitter = std::chrono::milliseconds(arguments_.jitterMs)},
-                    makeBot_);
-        RunToEnd(swarm, clients);
-        Report report = swarm.MakeReport();
+        const SwarmOptions options{
+            .server = NetAddress::Resolve(arguments_.host, static_cast<std::uint16_t>(arguments_.port)),
+            .usesWebSocket = arguments_.useWebSocket,
+            .clients = clients,
+            .connectsPerSecond = arguments_.connectsPerSecond,
+            .duration = FromSeconds(arguments_.seconds),
+            .filter = MakeFilter(tls),
+            .tls = tls,
+            .delay = std::chrono::milliseconds(arguments_.delayMs),
+            .jitter = std::chrono::milliseconds(arguments_.jitterMs),
+            .usesUdp = arguments_.useUdp,
+            .lossChance = arguments_.lossPercent / 100,
+            .decodersInterval = static_cast<std::size_t>(std::lround(100 / arguments_.decodePercent))};
+        SwarmThreads swarms(clock_, log, backend, options, makeBot_, static_cast<std::size_t>(arguments_.threads));
+        WatchToEnd(swarms, clients);
+        Report report = swarms.MakeReport();
+        report.askedForUdp = arguments_.useUdp;
         report.thresholds = arguments_.thresholds;
         PrintAndFlush(report.ToText());
         return report;
@@ -104,24 +108,25 @@ private:
         return Within(MakeWebSocketClient(fmt::format("{}:{}", host, arguments_.port)), std::move(tls));
     }
 
-    void RunToEnd(Swarm& swarm, std::size_t clients) {
-        TimePoint signalAt = clock_.Now();
-        std::size_t momentsShown = 0;
-        for (Swarm::Phase phase = Swarm::Phase::RampingUp; phase != Swarm::Phase::Done;) {
-            const Swarm::Phase before = std::exchange(phase, swarm.Step(kSignalPeriod));
-            if (phase == Swarm::Phase::Measuring && before != phase)
-                PrintAndFlush(fmt::format("measuring {} clients for {} s\n", clients - swarm.GetTally().finished,
-                                          arguments_.seconds));
-            if (const TimePoint now = clock_.Now(); now >= signalAt) {
-                signalAt = now + kSignalPeriod;
-                isInterrupted_ = isInterrupted_ || stopSignal_.WaitFor(Duration::zero());
-                if (isInterrupted_) swarm.WindDown();
+    void WatchToEnd(SwarmThreads& swarms, std::size_t clients) {
+        bool wasMeasuring = false;
+        for (bool isDone = false; !isDone;) {
+            if (stopSignal_.WaitFor(kSignalPeriod)) {
+                isInterrupted_ = true;
+                swarms.WindDown();
             }
-            if (momentsShown == swarm.GetTimeline().size()) continue;
-            const Moment& moment = swarm.GetTimeline()[momentsShown++];
-            PrintAndFlush(fmt::format("{:5.0f} s  {:6} playing  p99 {:6.1f} ms  {:7.0f} KB/s  {} errors\n", moment.atS,
-                                      moment.playing, moment.p99Ms, moment.kilobytesInPerS,
-                                      swarm.GetTally().ErrorCount()));
+            const SwarmThreads::Progress progress = swarms.TakeProgress();
+            isDone = progress.isDone;
+            if (const std::optional<Moment>& moment = progress.moment) {
+                PrintAndFlush(fmt::format("{:5.0f} s  {:6} playing  p99 {:6.1f} ms  {:7.0f} KB/s  {} errors\n",
+                                          moment->atS, moment->playing, moment->p99Ms, moment->kilobytesInPerS,
+                                          progress.errors));
+            }
+            if (progress.hasBegunMeasuring && !wasMeasuring) {
+                PrintAndFlush(fmt::format("measuring {} clients for {} s\n", clients - progress.finishedBots,
+                                          arguments_.seconds));
+            }
+            wasMeasuring = progress.hasBegunMeasuring;
         }
     }
 
@@ -133,7 +138,6 @@ private:
     const LoadArguments arguments_;
     const BotFactory makeBot_;
     const StopSignal stopSignal_;
-    const BlockPool pool_;
     const SystemClock clock_;
     bool isInterrupted_ = false;
 };

@@ -7,8 +7,24 @@
 
 #include "ServerCore/Base/Error.h"
 #include "Tools/Client/Reconnector.h"
+#include "Tools/Client/SnapshotReceiver.h"
+#include "Tools/DummyClient/BotCarrier.h"
 
 namespace tickroom {
+
+PlayerBot::PlayerBot(const BotContext& context, Login login) : Bot(context), login_(std::move(login)) {
+    if (!context.wiring) return;
+    detail::SnapshotReceiver& snapshots = detail::SnapshotReceiver::Of(*this);
+    keepsThings_ = context.index % context.wiring->decodersInterval == 0;
+    snapshots.skipsThings = !keepsThings_;
+    if (!context.wiring->cipher) return;
+    snapshots.carrier = std::make_unique<detail::BotCarrier>(
+        *this, Context(), [&snapshots](ConstBytes datagram) { snapshots.OnDatagram(datagram); });
+}
+
+void PlayerBot::TendLane() {
+    detail::SnapshotReceiver::Of(*this).Tend();
+}
 
 std::shared_ptr<PlayerBot> PlayerBot::MakeSuccessor() {
     return std::dynamic_pointer_cast<PlayerBot>(Context().makeBot(Context()));

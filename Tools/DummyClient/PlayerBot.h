@@ -21,8 +21,7 @@ class Reconnector;
 // player: it gets onJoined, and gets onWelcome only if the first had none.
 class PlayerBot : public Bot, protected Conversation {
 public:
-    explicit PlayerBot(const BotContext& context, Login login = {.name = "Bot"})
-        : Bot(context), login_(std::move(login)) {}
+    explicit PlayerBot(const BotContext& context, Login login = {.name = "Bot"});
 
 protected:
     // For a bot that has more to carry over than its player.
@@ -42,6 +41,8 @@ private:
     detail::Reconnector& UpdatedReconnector();
     void Follow(const Endpoint& server, Login login, Duration pause, bool isWelcomeQuiet);
 
+    void TendLane() final;
+    bool TookSnapshotFromLane() const final { return IsOnUdp(); }
     void OnMessage(std::uint16_t id, ConstBytes body) final { Receive(id, body); }
     void Transmit(const SendBuffer& frame) final { Send(frame); }
     void OnRedirect(const Endpoint& server, const std::string& ticket) final;

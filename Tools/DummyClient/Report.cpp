@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <system_error>
@@ -11,6 +12,20 @@
 #include "ServerCore/Base/Text.h"
 
 namespace tickroom {
+
+void Report::Add(const Report& other) {
+    const double share = static_cast<double>(other.clients) / static_cast<double>(clients + other.clients);
+    bytesInPerClientS += (other.bytesInPerClientS - bytesInPerClientS) * share;
+    packetsInPerClientS += (other.packetsInPerClientS - packetsInPerClientS) * share;
+    snapshotsPerClientS += (other.snapshotsPerClientS - snapshotsPerClientS) * share;
+    clients += other.clients;
+    clientsConnected += other.clientsConnected;
+    seconds = std::min(seconds, other.seconds);
+    completed = completed && other.completed;
+    tally.Add(other.tally);
+    timeline.resize(std::min(timeline.size(), other.timeline.size()));
+    for (std::size_t index = 0; index < timeline.size(); ++index) timeline[index].Add(other.timeline[index]);
+}
 
 std::vector<std::string> Report::Failures() const {
     std::vector<std::string> failures;
@@ -43,6 +58,11 @@ std::string Report::ToText() const {
     if (tally.snapshots > 0)
         text += fmt::format("snapshots  {:.1f} a second, with {:.0f} things in view\n", snapshotsPerClientS,
                             ThingsInView());
+    if (const LatencyHistogram& gaps = tally.snapshotGap; gaps.Count() > 0) {
+        text += fmt::format("gaps       p50 {:.1f} ms, p99 {:.1f} ms, max {:.1f} ms between snapshots\n",
+                            gaps.QuantileMs(0.5), gaps.QuantileMs(0.99), gaps.MaxMs());
+    }
+    if (askedForUdp) text += fmt::format("udp        {:.1f}% of the snapshots\n", 100 * UdpShare());
     if (tally.resumed > 0)
         text +=
             fmt::format("resumed    {} times, after {:.2f} s at most\n", tally.resumed, ToSeconds(tally.longestOutage));
@@ -52,7 +72,7 @@ std::string Report::ToText() const {
     if (IsOwnBottleneck()) {
         text += fmt::format(
             "note       the dummy client is itself a bottleneck: its bots ran {:.0f} ms late at p99. "
-            "Give it a processor of its own, or split the clients among several\n",
+            "Give it more processors and --threads, or lower --decode-percent\n",
             tally.ownLateness.QuantileMs(0.99));
     }
     const std::string noPort = std::make_error_code(std::errc::address_not_available).message();
@@ -91,6 +111,11 @@ std::string Report::ToJson() const {
         {"bytes_in_per_client_s", bytesInPerClientS},
         {"packets_in_per_client_s", packetsInPerClientS},
         {"snapshots_per_client_s", snapshotsPerClientS},
+        {"snapshot_gap_ms",
+         {{"p50", tally.snapshotGap.QuantileMs(0.5)},
+          {"p99", tally.snapshotGap.QuantileMs(0.99)},
+          {"max", tally.snapshotGap.MaxMs()}}},
+        {"udp_share", UdpShare()},
         {"things_in_view", ThingsInView()},
         {"resumed", tally.resumed},
         {"longest_outage_s", ToSeconds(tally.longestOutage)},

@@ -33,11 +33,18 @@ struct Report {
     Tally tally;
     Timeline timeline;
     Thresholds thresholds;
+    bool askedForUdp = false;
 
     double ThingsInView() const {
         return static_cast<double>(tally.thingsInView) /
+               static_cast<double>(std::max<std::uint64_t>(tally.snapshotsDecoded, 1));
+    }
+    double UdpShare() const {
+        return static_cast<double>(tally.snapshotsByUdp) /
                static_cast<double>(std::max<std::uint64_t>(tally.snapshots, 1));
     }
+    // Takes in the report of another thread's bots.
+    void Add(const Report& other);
     // Why the run does not pass, in a line each.
     std::vector<std::string> Failures() const;
     bool Passed() const { return Failures().empty(); }

@@ -97,7 +97,7 @@ void RunnerBot::Run(TimePoint due) {
 void RunnerBot::OnSnapshot() {
     const ReplicatedWorld& world = GetWorld();
     CountSnapshot(world.Things().size());
-    if (!world.Find(world.Own().thing)) Fail("a snapshot without the player's own object");
+    if (keepsThings_ && !world.Find(world.Own().thing)) Fail("a snapshot without the player's own object");
     if (stage_ == Stage::Joining) {
         Begin(Stage::Playing);
         BeginPlaying();

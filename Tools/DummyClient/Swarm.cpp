@@ -19,6 +19,7 @@ namespace {
 
 // Bots begin at random moments within this, so that their packets do not come in step.
 constexpr std::chrono::microseconds kStagger = std::chrono::milliseconds(200);
+constexpr Duration kTendingPeriod = std::chrono::milliseconds(100);
 constexpr std::size_t kPrefetchedBotBytes = 1280;
 
 }  // namespace
@@ -30,6 +31,8 @@ Swarm::Swarm(Network& network, const SwarmOptions& options, BotFactory makeBot)
       startedAt_(env_.clock.Now()),
       bytesReceived_(env_.counters["bytes.received"]),
       delayLine_(options.delay, options.jitter),
+      wiring_{network, options.usesUdp ? detail::MakeClientsLaneCipher() : nullptr, options.lossChance,
+              options.decodersInterval},
       makeBot_(std::move(makeBot)) {
     ServiceLimits limits = ServiceLimits::ForClients();
     // Those that are still closing count too.
@@ -49,8 +52,10 @@ Swarm::Phase Swarm::Step(Duration maxWait) {
     ConnectDueBots(now);
     delayLine_.DeliverDue(now);
     RunDueBots(now);
+    if (options_.usesUdp) TendLanes(now);
 
     TimePoint wakeAt = std::min({now + maxWait, NextConnect(), delayLine_.NextDue()});
+    if (options_.usesUdp) wakeAt = std::min(wakeAt, std::max(nextTendedAt_, now + kTendingPeriod / 10));
     if (!agenda_.empty()) wakeAt = std::min(wakeAt, agenda_.top().due);
     if (!successors_.empty()) wakeAt = std::min(wakeAt, successors_.begin()->first);
     if (phase_ == Phase::Measuring) wakeAt = std::min(wakeAt, tally_.windowEnd);
@@ -74,8 +79,9 @@ void Swarm::ConnectDueBots(TimePoint now) {
             if (phase_ == Phase::WindingDown) bots_[index]->Finish();
         };
         const auto resolve = [this](const Endpoint& server) { return Resolve(server); };
-        Dial(bots_.emplace_back(makeBot_({env_.clock, tally_, delayLine_, index, options_.clients, replace, makeBot_,
-                                          resolve, options_.usesWebSocket})));
+        Dial(bots_.emplace_back(
+            makeBot_({env_.clock, tally_, delayLine_, options_.firstIndex + index, options_.clientsInAll, replace,
+                      makeBot_, resolve, options_.usesWebSocket, &wiring_})));
         agenda_.push({now + std::chrono::microseconds(random_() % kStagger.count()), index});
     }
     while (!successors_.empty() && successors_.begin()->first <= now)
@@ -115,6 +121,14 @@ void Swarm::RunDueBots(TimePoint now) {
     }
 }
 
+void Swarm::TendLanes(TimePoint now) {
+    nextTendedAt_ = std::max(nextTendedAt_, now - kTendingPeriod);
+    for (; nextTendedAt_ < now && !bots_.empty(); nextTendedAt_ += kTendingPeriod / static_cast<int>(bots_.size())) {
+        nextTended_ = (nextTended_ + 1) % bots_.size();
+        if (!bots_[nextTended_]->HasFinished()) bots_[nextTended_]->TendLane();
+    }
+}
+
 void Swarm::AddMomentIfDue(TimePoint now) {
     // However long the run, the timeline stays small.
     const Duration period = std::max<Duration>(std::chrono::seconds(1), options_.duration / 10'000);
@@ -136,7 +150,7 @@ void Swarm::Advance(TimePoint now) {
     advancedAt_ = now;
 
     const bool allFinished = tally_.finished == bots_.size();
-    if (phase_ == Phase::RampingUp && tally_.arrived == options_.clients) {
+    if (phase_ == Phase::RampingUp && tally_.arrived == options_.clients && options_.mayMeasure()) {
         phase_ = allFinished ? Phase::Done : Phase::Measuring;
         if (allFinished) return;
         tally_.windowStart = now;

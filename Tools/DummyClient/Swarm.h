@@ -14,6 +14,7 @@
 #include "ServerCore/Net/ClientService.h"
 #include "ServerCore/Net/Network.h"
 #include "Tools/DummyClient/Bot.h"
+#include "Tools/DummyClient/BotCarrier.h"
 #include "Tools/DummyClient/DelayLine.h"
 #include "Tools/DummyClient/Report.h"
 
@@ -31,10 +32,21 @@ struct SwarmOptions {
     // Added to each round trip; of the jitter, a random part.
     Duration delay{};
     Duration jitter{};
+    bool usesUdp = false;
+    // Of each datagram, in each direction.
+    double lossChance = 0;
+    // One bot in so many decodes what it sees.
+    std::size_t decodersInterval = 1;
+
+    // For a swarm that is one of several: its first bot's index, and how many bots they have in all.
+    std::size_t firstIndex = 0;
+    std::size_t clientsInAll = clients;
+    // Asked from the end of this swarm's ramp-up until it is true, so that all measure the same seconds.
+    std::function<bool()> mayMeasure = [] { return true; };
 };
 
-// One load test: ramps the bots up, measures for the duration, and winds them down. It runs them and their sockets on
-// the thread that calls Step, so bots need no locks.
+// One thread of a load test: ramps the bots up, measures for the duration, and winds them down. It runs them and their
+// sockets on the thread that calls Step, so bots need no locks.
 class Swarm {
 public:
     enum class Phase { RampingUp, Measuring, WindingDown, Done };
@@ -67,6 +79,7 @@ private:
     void Dial(const std::shared_ptr<Bot>& bot);
     NetAddress Resolve(const Endpoint& server);
     void RunDueBots(TimePoint now);
+    void TendLanes(TimePoint now);
     void Advance(TimePoint now);
     void AddMomentIfDue(TimePoint now);
 
@@ -77,6 +90,10 @@ private:
     Counter& bytesReceived_;
     Tally tally_;
     DelayLine delayLine_;
+    detail::BotWiring wiring_;
+    // Each bot's turn comes once in a period, and the turns are spread over it.
+    TimePoint nextTendedAt_ = startedAt_;
+    std::size_t nextTended_ = 0;
     std::shared_ptr<ClientService> service_;
     std::shared_ptr<ClientService> serviceWithoutWebSocket_;
     const BotFactory makeBot_;

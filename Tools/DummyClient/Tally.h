@@ -32,11 +32,18 @@ struct Tally {
     // How long after it was due a bot got to act, which is this program's own doing.
     LatencyHistogram ownLateness;
     std::uint64_t snapshots = 0;
-    std::uint64_t thingsInView = 0;  // Summed over those snapshots.
+    std::uint64_t snapshotsByUdp = 0;
+    std::uint64_t snapshotsDecoded = 0;
+    std::uint64_t thingsInView = 0;  // Summed over those that were decoded.
+    // From one snapshot of a bot to its next.
+    LatencyHistogram snapshotGap;
 
     // Since the last moment of the timeline.
     LatencyHistogram recentLatency;
     Duration recentServerTick{};
+
+    // Takes in what another thread's bots have added up.
+    void Add(const Tally& other);
 
     bool IsInWindow(TimePoint time) const { return time >= windowStart && time < windowEnd; }
 

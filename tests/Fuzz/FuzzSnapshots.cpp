@@ -15,6 +15,7 @@
 #include "ServerCore/Base/Frame.h"
 #include "ServerCore/Net/ClientService.h"
 #include "Tools/Client/Client.h"
+#include "Tools/Client/SnapshotReceiver.h"
 #include "tests/Fuzz/FuzzTargets.h"
 #include "tests/Fuzz/SampleServer.h"
 
@@ -125,8 +126,9 @@ public:
             .append(AsText(rows));
     }
 
-    std::string Record(const std::string& roomType) {
+    std::string Record(const std::string& roomType, bool isPacked = true) {
         const auto tap = std::make_shared<Tap>();
+        tickroom::detail::SnapshotReceiver::Of(*tap).asksForPacked = isPacked;
         ClientService::Create(server->GetNetwork(), [&own = tap] { return own; })->Connect(server->Address());
         tap->SendHello({.name = "Tap"});
         Tick();
@@ -145,7 +147,8 @@ public:
 
 std::vector<std::string> SeedSnapshots() {
     Recorder recorder;
-    return {recorder.Record("arena"), recorder.Record("field"), recorder.WithRows(recorder.Record("town"))};
+    return {recorder.Record("arena"), recorder.Record("arena", false), recorder.Record("field"),
+            recorder.WithRows(recorder.Record("town"))};
 }
 
 }  // namespace

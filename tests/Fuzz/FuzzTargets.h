@@ -21,6 +21,7 @@ struct FuzzTarget {
 
 FuzzTarget FramesTarget();
 FuzzTarget SnapshotsTarget();
+FuzzTarget DatagramsTarget();
 FuzzTarget ReplayTarget();
 FuzzTarget CheckpointTarget();
 FuzzTarget MapTarget();
@@ -31,9 +32,9 @@ FuzzTarget KeysTarget();
 FuzzTarget TokenTarget();
 FuzzTarget NameTarget();
 
-inline std::array<FuzzTarget, 11> FuzzTargets() {
-    return {FramesTarget(), SnapshotsTarget(), ReplayTarget(), CheckpointTarget(), MapTarget(), LevelTarget(),
-            ProxyTarget(),  HttpTarget(),      KeysTarget(),   TokenTarget(),      NameTarget()};
+inline std::array<FuzzTarget, 12> FuzzTargets() {
+    return {FramesTarget(), SnapshotsTarget(), DatagramsTarget(), ReplayTarget(), CheckpointTarget(), MapTarget(),
+            LevelTarget(),  ProxyTarget(),     HttpTarget(),      KeysTarget(),   TokenTarget(),      NameTarget()};
 }
 
 }  // namespace tickroom::test

@@ -1,6 +1,6 @@
 tickroom_add_tests(CoreTests LABEL core
-    SOURCES BaseTest.cpp BudgetTest.cpp BufferTest.cpp JobTest.cpp NetFixture.cpp NetworkTest.cpp ProxyTest.cpp
-            ServiceTest.cpp SessionTest.cpp SystemTest.cpp
+    SOURCES BaseTest.cpp BudgetTest.cpp BufferTest.cpp DatagramTest.cpp JobTest.cpp NetFixture.cpp NetworkTest.cpp
+            ProxyTest.cpp ServiceTest.cpp SessionTest.cpp SystemTest.cpp
     LIBRARIES TestSupport tickroom::Net)
 
 if(TICKROOM_URING)

@@ -55,6 +55,13 @@ public:
     std::string_view Name() const override { return real_->Name(); }
     void Discard(NativeSocket socket) override { real_->Discard(socket); }
     void Wake() override { real_->Wake(); }
+    std::vector<BoundDatagramSocket> BindDatagrams(const NetAddress& address, DatagramUse use,
+                                                   std::size_t count) override {
+        return real_->BindDatagrams(address, use, count);
+    }
+    IoDatagramSocket& AdoptDatagrams(const BoundDatagramSocket& bound, std::shared_ptr<DatagramEvents> owner) override {
+        return real_->AdoptDatagrams(bound, std::move(owner));
+    }
     IoAcceptor& AdoptListener(NativeSocket socket, std::shared_ptr<AcceptorEvents> owner) override {
         return real_->AdoptListener(socket, std::move(owner));
     }

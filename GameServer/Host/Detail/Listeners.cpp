@@ -15,6 +15,7 @@
 #include "GameServer/Admin/AdminPort.h"
 #include "GameServer/Cluster/Cluster.h"
 #include "GameServer/Host/Detail/KeyFiles.h"
+#include "GameServer/Host/Detail/Lanes.h"
 #include "GameServer/Host/Detail/WebSite.h"
 #include "GameServer/Store/StoreCheck.h"
 #include "ServerCore/Base/Process.h"
@@ -76,6 +77,25 @@ void ListenAtSidePort(const std::string& host, std::size_t port, std::size_t gam
     }
 }
 
+// An automatic port that is taken must not keep a server from starting that needed no UDP before. Clients are told the
+// number, but a firewall is not, so that is worth a warning.
+void OpenLanes(ServerParts& parts) {
+    const std::size_t wanted = parts.config.udpPort;
+    if (wanted == kNoPort) return;
+    const NetAddress game = parts.gameService->Address();
+    const auto open = [&](std::size_t port) {
+        parts.lanes = std::make_unique<Lanes>(*parts.network, game.WithPort(static_cast<std::uint16_t>(port)),
+                                              game.Port(), parts.Random(), *parts.traffic);
+    };
+    try {
+        open(wanted == kAutomaticPort ? game.Port() : wanted);
+    } catch (const Error& error) {
+        if (wanted != kAutomaticPort) throw;
+        open(0);
+        parts.env.log.Warning("{}; taking port {}", error.what(), parts.lanes->Address().Port());
+    }
+}
+
 }  // namespace
 
 bool IsWildcard(const NetAddress& address) {
@@ -83,7 +103,7 @@ bool IsWildcard(const NetAddress& address) {
 }
 
 std::size_t DescriptorsForPlayers(const ServerConfig& config) {
-    constexpr std::size_t kOfAnIoThread = 4;
+    constexpr std::size_t kOfAnIoThread = 5;
     const std::size_t left = OpenFileLimit() - ReservedDescriptors();
     return left - std::min(left, kOfAnIoThread * config.network.ioThreads);
 }
@@ -95,6 +115,7 @@ void ListenForPlayers(Server& server, const NetAddress& address) {
     Gate gate = GateOf(parts);
     const auto makeSession = [&server] { return std::make_shared<GameSession>(server); };
     parts.gameService = NetAccess::Listen(*parts.network, address, makeSession, config.limits, tls, gate);
+    OpenLanes(parts);
     if (config.web.port == kNoPort) return;
 
     const WebSite site(

@@ -10,7 +10,7 @@
 
 namespace tickroom::detail {
 
-// The game's port and, unless it is off, the HTTP port.
+// The game's port and, unless they are off, the UDP port and the HTTP port.
 void ListenForPlayers(Server& server, const NetAddress& address);
 // These two once the lobby has been made.
 AdminView AdminViewOf(ServerParts& parts);

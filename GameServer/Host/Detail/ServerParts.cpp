@@ -16,6 +16,7 @@
 #include "GameServer/Host/Detail/Calls.h"
 #include "GameServer/Host/Detail/GameHooks.h"
 #include "GameServer/Host/Detail/KeyFiles.h"
+#include "GameServer/Host/Detail/Lanes.h"
 #include "GameServer/Host/Detail/ReplayFiles.h"
 #include "GameServer/Lobby/Peers.h"
 #include "GameServer/Login/Logins.h"

@@ -23,6 +23,7 @@ class Calls;
 class Cluster;
 class GameHooks;
 class KeyFiles;
+class Lanes;
 class Lobby;
 class Logins;
 class LoginStore;
@@ -90,6 +91,7 @@ struct ServerParts {
     std::unique_ptr<ChatLog> chatLog;
     std::unique_ptr<ReplayFiles> replays;
     std::unique_ptr<Network> network;
+    std::unique_ptr<Lanes> lanes;  // null if udp_port is off
     std::unique_ptr<AdminPort> admin;
 
     // The four pools are null where their queues run on the workers.

@@ -1,12 +1,18 @@
 #include "GameServer/Host/Detail/SessionLink.h"
 
+#include <fmt/format.h>
+
+#include <atomic>
+#include <chrono>
 #include <memory>
 #include <span>
 #include <utility>
 
 #include "GameServer/Host/Detail/ServerParts.h"
 #include "GameServer/Lobby/Lobby.h"
+#include "Protocol/WireConversions.h"
 #include "ServerCore/Base/MemoryReserve.h"
+#include "ServerCore/Base/Prefetch.h"
 #include "ServerCore/Net/Gate.h"
 
 namespace tickroom::detail {
@@ -24,6 +30,39 @@ void SessionLink::Enqueue(std::span<const SendBuffer> buffers) {
 void SessionLink::Flush() {
     const MemoryReserve::Essential essential;
     session_->Flush();
+    if (lane_) lane_->Flush();
+}
+
+void SessionLink::Prefetch() const {
+    session_->Prefetch();
+    detail::Prefetch(lane_.get());
+}
+
+void SessionLink::TakeInput(const wire::C_INPUT& input) {
+    NoteAnswer();
+    if (input.game_input().size() > StepFunction::kMaxInputBytes) {
+        Close(Reason::BadRequest, fmt::format("a game's input has at most {} bytes", StepFunction::kMaxInputBytes));
+    } else if (!Post(FromWire(input), input.game_input())) {
+        session_->GetServer().Env().counters["inputs.dropped"].Add();
+    }
+}
+
+void SessionLink::SetLane(std::unique_ptr<ServerLane> own) {
+    lane_ = std::move(own);
+    lane = lane_.get();
+}
+
+void SessionLink::PrefetchLane() const {
+    detail::Prefetch(lane_.get());
+    detail::Prefetch(budget.get(), Budget::kHotBytes);
+}
+
+// Not for each datagram, since the connection is not in the cache.
+void SessionLink::NoteDatagram(TimePoint now) {
+    constexpr Duration kPeriod = std::chrono::milliseconds(250);
+    if (now - activityNotedAt_.load(std::memory_order_relaxed) < kPeriod) return;
+    activityNotedAt_.store(now, std::memory_order_relaxed);
+    NetAccess::NoteActivity(*session_);
 }
 
 void SessionLink::MarkLoggedIn() {

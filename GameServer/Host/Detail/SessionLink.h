@@ -6,9 +6,14 @@
 #include <span>
 #include <string_view>
 
+#include "GameServer/Host/Detail/ServerLane.h"
 #include "GameServer/Host/GameSession.h"
 #include "GameServer/Lobby/LobbyLink.h"
 #include "GameServer/Login/Logins.h"
+
+namespace tickroom::wire {
+class C_INPUT;  // NOLINT(readability-identifier-naming): protoc keeps the name of the message
+}
 
 namespace tickroom::detail {
 
@@ -20,7 +25,7 @@ public:
 
     void Enqueue(std::span<const SendBuffer> buffers) override;
     void Flush() override;
-    void Prefetch() const override { session_->Prefetch(); }
+    void Prefetch() const override;
     std::size_t QueuedBytes() const override { return session_->QueuedBytes(); }
     void Close(Reason reason, std::string_view text) override { session_->Dismiss(reason, text); }
 
@@ -29,6 +34,17 @@ public:
     void MarkLoggedIn() override;
     void Accept(Caller caller) override;
     void Refuse(Reason reason, std::string_view text) override { Close(reason, text); }
+    const LaneOffer* Offer() const override { return lane_ ? &lane_->Offer() : nullptr; }
+
+    // From the session or the lane.
+    void TakeInput(const wire::C_INPUT& input);
+
+    // These four are for Lanes.
+    void SetLane(std::unique_ptr<ServerLane> own);
+    ServerLane& GetLane() const { return *lane_; }
+    void PrefetchLane() const;
+    // A client whose inputs all go as datagrams is not idle.
+    void NoteDatagram(TimePoint now);
 
     // A request to change an account is waiting for the logins.
     std::atomic<bool> isShowingCredentials = false;
@@ -37,6 +53,8 @@ public:
 
 private:
     const std::shared_ptr<GameSession> session_;
+    std::unique_ptr<ServerLane> lane_;
+    std::atomic<TimePoint> activityNotedAt_{};
 };
 
 }  // namespace tickroom::detail

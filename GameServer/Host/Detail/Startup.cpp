@@ -24,6 +24,7 @@
 #include "GameServer/Host/Detail/CheckMap.h"
 #include "GameServer/Host/Detail/GameHooks.h"
 #include "GameServer/Host/Detail/KeyFiles.h"
+#include "GameServer/Host/Detail/Lanes.h"
 #include "GameServer/Host/Detail/Listeners.h"
 #include "GameServer/Host/Detail/LoginSetup.h"
 #include "GameServer/Host/Detail/OldFiles.h"
@@ -269,6 +270,7 @@ void StartServer(Server& server, const std::function<void()>& onDataDirOwned) {
     if (parts.admin) parts.admin->Start();
     if (config.workers > 0) parts.network->Start();
     parts.stage = ServerParts::Stage::Running;
+    if (parts.lanes) parts.env.log.Info("UDP at {}", parts.lanes->Address().ToString());
     LogWebAddress(parts);
 }
 

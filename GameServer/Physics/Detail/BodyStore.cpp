@@ -131,7 +131,7 @@ SpatialIndex::Traits BodyStore::Place(ColliderRecord& record) {
     record.placed = {local.kind, owner.body.position + Rotate(local.centre, owner.heading),
                      Rotate(local.heading, owner.heading), local.halfSize, local.outline};
     NoteChange(record, owner.body.type == BodyType::Static && !record.collider.isTrigger);
-    return {owner.body.type == BodyType::Static, record.collider.isTrigger};
+    return {owner.body.type == BodyType::Static, record.collider.isTrigger, record.collider.layer};
 }
 
 void BodyStore::UpdateCollider(std::uint32_t slot) {

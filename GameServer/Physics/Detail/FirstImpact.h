@@ -16,9 +16,10 @@ struct SlotImpact {
     Impact impact;
 };
 
-// The first collider in the way of a shape, among those that accepts(const ColliderRecord&) lets through.
+// The first collider in the way of a shape, among those in the layers that accepts(const ColliderRecord&) lets through.
 template <typename Accepts>
-std::optional<SlotImpact> FirstImpact(BodyStore& store, const Shape& shape, Vec2 displacement, const Accepts& accepts) {
+std::optional<SlotImpact> FirstImpact(BodyStore& store, const Shape& shape, Vec2 displacement, std::uint32_t layers,
+                                      const Accepts& accepts) {
     // Of two that are reached at once, a face counts before a corner, such as the next tile's. The slot settles the
     // rest, so that the answer does not depend on the order of the search.
     const auto rank = [&](const SlotImpact& it) {
@@ -31,7 +32,7 @@ std::optional<SlotImpact> FirstImpact(BodyStore& store, const Shape& shape, Vec2
 
     std::optional<SlotImpact> first;
     Path path{shape.centre, displacement, shape.Reach()};
-    store.Index().Query(path, [&](std::uint32_t slot) {
+    store.Index().Query(path, layers, [&](std::uint32_t slot) {
         const ColliderRecord& record = store.ColliderAt(slot);
         const std::optional<Impact> impact = accepts(record) ? Cast(shape, displacement, record.placed) : std::nullopt;
         if (!impact || (first && rank(*first) < rank({slot, *impact}))) return;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -29,6 +31,7 @@ void SpatialIndex::Insert(std::uint32_t slot, const Bounds& bounds, Traits trait
     record.place = static_cast<std::uint32_t>(loose_.size());
     record.traits = traits;
     record.settlesAt = 0;
+    looseLayers_ |= 1U << traits.layer;
     loose_.push_back({Padded(bounds), slot});
     looseStatics_ += traits.isStatic ? 1 : 0;
     NoteStray(slot);
@@ -41,6 +44,7 @@ void SpatialIndex::Update(std::uint32_t slot, const Bounds& bounds, Traits trait
         Insert(slot, bounds, traits);
     } else {
         record.traits = traits;
+        looseLayers_ |= 1U << traits.layer;
         loose_[record.place].bounds = Padded(bounds);
         NoteStray(slot);
     }
@@ -59,6 +63,15 @@ void SpatialIndex::Remove(std::uint32_t slot) {
         NoteStray(slot);
     }
     record.place = kAbsent;
+}
+
+// Builds the loose colliders' tree if these queries would otherwise make scanning cost more than that.
+void SpatialIndex::Expect(std::size_t queries) {
+    queries_ += queries;
+    const std::size_t unsorted = loose_.size() > kFewProxies ? loose_.size() : 0;
+    scanCost_ += queries * (hasLooseTree_ ? strays_.size() : unsorted);
+    if (scanCost_ > kScansPerBuild * loose_.size() || (!hasLooseTree_ && std::exchange(expectsManyQueries_, false)))
+        BuildLooseTree();
 }
 
 void SpatialIndex::NoteStray(std::uint32_t slot) {
@@ -81,16 +94,29 @@ void SpatialIndex::BuildLooseTree() {
     hasLooseTree_ = true;
 }
 
-void SpatialIndex::FindPairs(std::vector<SlotPair>& pairs) {
+void SpatialIndex::FindPairs(std::vector<SlotPair>& pairs, TaskRunner& tasks) {
     ++steps_;
     // Whatever moves would leave it stale, and a few queries in each step must not add up to a build.
     DropLooseTree();
     expectsManyQueries_ = std::exchange(queries_, 0) > 2 * kScansPerBuild && loose_.size() > kFewProxies;
     SettleIfWorthIt();
 
-    sweep_.FindPairs(loose_, pairs);
-    if (settled_.Proxies().empty()) return;
-    for (const Proxy& proxy : loose_) FindSettledNeighbours(proxy, pairs);
+    // One task sweeps the loose colliders, while the others find their settled neighbours.
+    constexpr std::size_t kLeastProxiesInAPart = 1000;
+    const std::size_t parts = settled_.Proxies().empty() ? 0 : tasks.PartsFor(loose_.size(), kLeastProxiesInAPart);
+    pairsOfParts_.resize(parts);
+    const auto find = [&](std::size_t task) {
+        if (task == 0) {
+            sweep_.FindPairs(loose_, pairs);
+            return;
+        }
+        std::vector<SlotPair>& found = pairsOfParts_[task - 1];
+        found.clear();
+        for (const Proxy& proxy : PartOf(std::span(loose_), task - 1, parts)) FindSettledNeighbours(proxy, found);
+    };
+    TaskRunner alone;
+    (parts > 1 ? tasks : alone).Run(parts + 1, std::cref(find));
+    for (const std::vector<SlotPair>& found : pairsOfParts_) pairs.insert(pairs.end(), found.begin(), found.end());
     for (const SlotPair& pair : settledTriggerPairs_) {
         if (IsSettled(pair.first) && IsSettled(pair.second)) pairs.push_back(pair);
     }
@@ -156,6 +182,9 @@ void SpatialIndex::SettleIfWorthIt() {
         records_[slot].place = kSettled;
     }
     settled_.Build();
+    looseLayers_ = settledLayers_ = 0;
+    for (const Proxy& proxy : loose_) looseLayers_ |= 1U << records_[proxy.slot].traits.layer;
+    for (const Proxy& proxy : settled) settledLayers_ |= 1U << records_[proxy.slot].traits.layer;
     unsettled_ = 0;
     ++builds_;
     builtAt_ = steps_;

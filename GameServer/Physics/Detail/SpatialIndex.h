@@ -8,6 +8,7 @@
 
 #include "GameServer/Physics/Detail/Path.h"
 #include "GameServer/Physics/Detail/SweepAndPrune.h"
+#include "ServerCore/Base/TaskRunner.h"
 
 namespace tickroom::detail {
 
@@ -21,6 +22,7 @@ public:
     struct Traits {
         bool isStatic;
         bool isTrigger;
+        std::uint8_t layer;
     };
 
     // Pairs and queries reach this far beyond a collider's bounds.
@@ -31,33 +33,50 @@ public:
     void Remove(std::uint32_t slot);
 
     // Once in each step. Leaves out settled colliders that are both solid.
-    void FindPairs(std::vector<SlotPair>& pairs);
+    void FindPairs(std::vector<SlotPair>& pairs, TaskRunner& tasks);
 
-    // Calls found(slot) once for each collider that may be in a Bounds or on a Path.
+    // Calls found(slot) once for each collider in those layers that may be in a Bounds or on a Path.
     template <typename Region, typename Found>
-    void Query(const Region& region, const Found& found) {
-        settled_.Query(region, [&](const Proxy& proxy) {
-            if (IsSettled(proxy.slot)) found(proxy.slot);
-        });
-        if (scanCost_ > kScansPerBuild * loose_.size() || (!hasLooseTree_ && std::exchange(expectsManyQueries_, false)))
-            BuildLooseTree();
-        ++queries_;
+    void Query(const Region& region, std::uint32_t layers, const Found& found) {
+        if (!isShared_ && (looseLayers_ & layers) != 0) Expect(1);
+        const auto isWanted = [&](const Record& record) { return (layers >> record.traits.layer & 1) != 0; };
+        if ((settledLayers_ & layers) != 0) {
+            settled_.Query(region, [&](const Proxy& proxy) {
+                if (IsSettled(proxy.slot) && isWanted(records_[proxy.slot])) found(proxy.slot);
+            });
+        }
+        if ((looseLayers_ & layers) == 0) return;
         if (!hasLooseTree_) {
-            scanCost_ += loose_.size() > kFewProxies ? loose_.size() : 0;
             for (const Proxy& proxy : loose_) {
-                if (region.Overlaps(proxy.bounds)) found(proxy.slot);
+                if (region.Overlaps(proxy.bounds) && isWanted(records_[proxy.slot])) found(proxy.slot);
             }
             return;
         }
         looseTree_.Query(region, [&](const Proxy& proxy) {
-            if (!records_[proxy.slot].strayed) found(proxy.slot);
+            if (!records_[proxy.slot].strayed && isWanted(records_[proxy.slot])) found(proxy.slot);
         });
-        scanCost_ += strays_.size();
         for (const std::uint32_t slot : strays_) {
-            const std::uint32_t place = records_[slot].place;
-            if (place < loose_.size() && region.Overlaps(loose_[place].bounds)) found(slot);
+            const Record& record = records_[slot];
+            if (record.place < loose_.size() && isWanted(record) && region.Overlaps(loose_[record.place].bounds))
+                found(slot);
         }
     }
+
+    // While one of these exists, queries change nothing, so any number of threads may make them. Nothing else is
+    // allowed.
+    class Sharing {
+    public:
+        Sharing(SpatialIndex& index, std::size_t expectedQueries) : index_(index) {
+            index.Expect(expectedQueries);
+            index.isShared_ = true;
+        }
+        ~Sharing() { index_.isShared_ = false; }
+        Sharing(const Sharing&) = delete;
+        Sharing& operator=(const Sharing&) = delete;
+
+    private:
+        SpatialIndex& index_;
+    };
 
 private:
     static constexpr std::uint32_t kSettled = 0xFFFF'FFFE;
@@ -85,6 +104,7 @@ private:
 
     bool IsSettled(std::uint32_t slot) const { return records_[slot].place == kSettled; }
     Bounds Padded(const Bounds& bounds) const { return bounds.Grown({margin_, margin_}); }
+    void Expect(std::size_t queries);
     void NoteStray(std::uint32_t slot);
     void DropLooseTree();
     void BuildLooseTree();
@@ -106,6 +126,12 @@ private:
     std::size_t scanCost_ = 0;
     std::size_t queries_ = 0;  // Since the last step. After many, the next step builds at its first.
     bool expectsManyQueries_ = false;
+    bool isShared_ = false;
+    // These two may have more layers than are really there.
+    std::uint32_t looseLayers_ = 0;
+    std::uint32_t settledLayers_ = 0;
+    // For each task of FindPairs but the first.
+    std::vector<std::vector<SlotPair>> pairsOfParts_;
 
     BoundsTree settled_;
     std::vector<SlotPair> settledTriggerPairs_;

@@ -1,7 +1,9 @@
 #include "GameServer/Physics/Detail/Stepper.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <utility>
@@ -43,7 +45,7 @@ private:
 
 }  // namespace
 
-std::span<const ContactEvent> Stepper::Step(float seconds) {
+std::span<const ContactEvent> Stepper::Step(float seconds, TaskRunner& tasks) {
     ++steps_;
     previous_.swap(contacts_);
     contacts_.clear();
@@ -53,7 +55,7 @@ std::span<const ContactEvent> Stepper::Step(float seconds) {
     Accelerate(seconds);
     HoldRestingBodies();
     Move(seconds);
-    FindContacts();
+    FindContacts(tasks);
     Resolve();
     Report();
     return events_;
@@ -140,7 +142,7 @@ void Stepper::Sweep(std::uint32_t slot, float seconds) {
             Shape core = ours.placed;
             if (!core.outline)
                 core.halfSize = {std::max(core.halfSize.x - inset, 0.0F), std::max(core.halfSize.y - inset, 0.0F)};
-            const std::optional<SlotImpact> found = FirstImpact(store_, core, displacement, blocks);
+            const std::optional<SlotImpact> found = FirstImpact(store_, core, displacement, ours.collider.mask, blocks);
             if (!found || (first && first->impact.fraction <= found->impact.fraction)) return;
             first = found;
             striker = own;
@@ -165,29 +167,41 @@ void Stepper::NoteCrossings(std::uint32_t collider, const Leg& leg, float fracti
     const Vec2 displacement = leg.displacement * fraction;
     const ColliderRecord& ours = store_.ColliderAt(collider);
     const bool passesAll = ours.collider.isTrigger || store_.BodyAt(ours.body).body.type == BodyType::Kinematic;
-    store_.Index().Query(Path{ours.placed.centre, displacement, ours.placed.Reach()}, [&](std::uint32_t slot) {
-        const ColliderRecord& other = store_.ColliderAt(slot);
-        if (!(passesAll || other.collider.isTrigger) || !MeetOnTheWay(ours, leg, other)) return;
-        if (const std::optional<Touch> atStart = TouchOf(ours, other)) {
-            crossed_.push_back(MakeContact(collider, slot, *atStart));
-        } else if (const std::optional<Impact> impact = Cast(ours.placed, displacement, other.placed)) {
-            crossed_.push_back(MakeContact(collider, slot, {impact->point, -impact->normal, 0}));
-        }
-    });
+    store_.Index().Query(
+        Path{ours.placed.centre, displacement, ours.placed.Reach()}, ours.collider.mask, [&](std::uint32_t slot) {
+            const ColliderRecord& other = store_.ColliderAt(slot);
+            if (!(passesAll || other.collider.isTrigger) || !MeetOnTheWay(ours, leg, other)) return;
+            if (const std::optional<Touch> atStart = TouchOf(ours, other)) {
+                crossed_.push_back(MakeContact(collider, slot, *atStart));
+            } else if (const std::optional<Impact> impact = Cast(ours.placed, displacement, other.placed)) {
+                crossed_.push_back(MakeContact(collider, slot, {impact->point, -impact->normal, 0}));
+            }
+        });
 }
 
-void Stepper::FindContacts() {
+void Stepper::FindContacts(TaskRunner& tasks) {
     pairs_.clear();
-    store_.Index().FindPairs(pairs_);
+    store_.Index().FindPairs(pairs_, tasks);
     for (auto& [first, second] : pairs_) {
         if (first > second) std::swap(first, second);
     }
     std::ranges::sort(pairs_, {}, [](SlotPair pair) { return std::uint64_t{pair.first} << 32 | pair.second; });
-    for (const auto& [first, second] : pairs_) {
-        if (const std::optional<Touch> touch = TouchOf(store_.ColliderAt(first), store_.ColliderAt(second))) {
-            contacts_.push_back(MakeContact(first, second, *touch));
+
+    // The parts are joined in order, so the contacts are the same however many there are.
+    constexpr std::size_t kLeastPairsInAPart = 500;
+    const std::size_t parts = tasks.PartsFor(pairs_.size(), kLeastPairsInAPart);
+    contactsOfParts_.resize(parts - 1);
+    const auto find = [&](std::size_t part) {
+        std::vector<Contact>& found = part == 0 ? contacts_ : contactsOfParts_[part - 1];
+        found.clear();
+        for (const auto& [first, second] : PartOf(std::span(pairs_), part, parts)) {
+            if (const std::optional<Touch> touch = TouchOf(store_.ColliderAt(first), store_.ColliderAt(second)))
+                found.push_back(MakeContact(first, second, *touch));
         }
-    }
+    };
+    tasks.Run(parts, std::cref(find));
+    for (const std::vector<Contact>& found : contactsOfParts_)
+        contacts_.insert(contacts_.end(), found.begin(), found.end());
 }
 
 void Stepper::NoteTouched(const Contact& contact) {

@@ -16,7 +16,7 @@ class Stepper {
 public:
     Stepper(BodyStore& store, const PhysicsSettings& settings) : store_(store), settings_(settings), solver_(store) {}
 
-    std::span<const ContactEvent> Step(float seconds);
+    std::span<const ContactEvent> Step(float seconds, TaskRunner& tasks);
 
     std::span<const Contact> Contacts() const { return contacts_; }
     void Restore(std::span<const Contact> contacts);
@@ -41,7 +41,7 @@ private:
     void Move(float seconds);
     void Sweep(std::uint32_t slot, float seconds);
     void NoteCrossings(std::uint32_t collider, const Leg& leg, float fraction);
-    void FindContacts();
+    void FindContacts(TaskRunner& tasks);
     void NoteTouched(const Contact& contact);
     void Resolve();
     void Report();
@@ -66,6 +66,7 @@ private:
     std::vector<std::uint32_t> continuous_;
     std::vector<Journey> journeys_;  // By body.
     std::vector<SlotPair> pairs_;
+    std::vector<std::vector<Contact>> contactsOfParts_;  // But for the first.
     std::vector<ContactEvent> events_;
 };
 

@@ -22,20 +22,26 @@ public:
 
     void Rebuild(std::span<const TickFrame::Status> statuses);
 
-    // Calls found(id) for each thing that is within the radius or is everywhere, perhaps more than once.
-    template <typename Found>
-    void Near(Vec2 centre, const Found& found) const {
+    // Calls found(id) for each thing that is everywhere, and for each within the radius of which isWanted(id) is true,
+    // perhaps more than once.
+    template <typename IsWanted, typename Found>
+    void Near(Vec2 centre, const IsWanted& isWanted, const Found& found) const {
         for (const std::uint32_t id : everywhere_) found(id);
-        const std::int64_t lastRow = CellOf(double{centre.y} + radius_);
-        const std::int64_t lastColumn = CellOf(double{centre.x} + radius_);
-        for (std::int64_t row = CellOf(double{centre.y} - radius_); row <= lastRow; ++row) {
-            for (std::int64_t column = CellOf(double{centre.x} - radius_); column <= lastColumn; ++column) {
-                const std::size_t bucket = BucketOf(column, row);
-                for (std::uint32_t index = starts_[bucket]; index < starts_[bucket + 1]; ++index) {
-                    const Vec2 away = entries_[index].position - centre;
-                    if (Dot(away, away) <= radius_ * radius_) found(entries_[index].id);
-                }
+        const auto scan = [&, reach = radius_ * radius_](std::size_t firstBucket, std::size_t endBucket) {
+            for (const Entry& entry : std::span(entries_).first(starts_[endBucket]).subspan(starts_[firstBucket])) {
+                const Vec2 away = entry.position - centre;
+                // Each test alone is a toss-up, and both together nearly always fail, so they share one branch.
+                if ((Dot(away, away) <= reach ? 1 : 0) & (isWanted(entry.id) ? 1 : 0)) found(entry.id);
             }
+        };
+        const std::int64_t lastRow = CellOf(double{centre.y} + radius_);
+        const std::int64_t firstColumn = CellOf(double{centre.x} - radius_);
+        const auto columns = static_cast<std::size_t>(CellOf(double{centre.x} + radius_) - firstColumn + 1);
+        for (std::int64_t row = CellOf(double{centre.y} - radius_); row <= lastRow; ++row) {
+            // The cells of a row have consecutive buckets, which may go on at the first.
+            const std::size_t first = BucketOf(firstColumn, row);
+            scan(first, std::min(first + columns, bucketMask_ + 1));
+            if (first + columns > bucketMask_ + 1) scan(0, (first + columns) & bucketMask_);
         }
     }
 

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "ServerCore/Base/Prefetch.h"
 
@@ -20,28 +24,41 @@ constexpr std::uint64_t kLaggingInterval = 4;
 constexpr std::uint64_t kBackloggedInterval = 10;
 
 constexpr std::size_t kPrefetchedClients = 16;
+// With fewer for each, waking a worker would cost more than it saves.
+constexpr std::size_t kLeastClientsForASender = 128;
 
 }  // namespace
 
 RoomAudience::RoomAudience(const Environment& env, Scene& scene, const ReplicationSchema& schema,
-                           const Simulation& simulation, Duration tickPeriod)
-    : simulation_(simulation),
+                           const Simulation& simulation, Duration tickPeriod, Workers& workers)
+    : env_(env),
+      world_(scene.GetWorld()),
+      simulation_(simulation),
       time_(scene.Time()),
+      tickPeriod_(tickPeriod),
       // In a slow room, the snapshots that a lagging client skips must not keep it lagging.
       ticksPerSecond_(std::max<std::uint64_t>(std::chrono::seconds(1) / tickPeriod, kLaggingInterval + 4)),
       skippedSnapshots_(env.counters["snapshots.skipped"]),
       recorder_(env, scene, schema),
-      encoder_(env, recorder_.Frame(), scene.GetWorld(), simulation.Type().view) {}
+      tasks_(&workers) {
+    senders_.emplace_back(env, recorder_.Frame(), world_, simulation.Type().view);
+}
 
 void RoomAudience::Add(PlayerId player, Entity avatar, std::shared_ptr<PlayerLink> link) {
     indexOfPlayer_[player] = clients_.size();
     clients_.push_back({.player = player, .avatar = avatar, .link = std::move(link), .joinedAt = Now()});
+    Client& client = clients_.back();
+    if (client.link->lane) client.link->lane->BeginVisit();
+    if (!client.link->takesPackedSnapshots) return;
+    client.baseline.packed.emplace();
+    ++packedClients_;
 }
 
 void RoomAudience::Remove(PlayerId player) {
     Client* client = Find(player);
     if (!client) return;
     if (!client->outbox.empty()) client->link->Send(SendBuffer::Join(client->outbox));
+    if (client->baseline.packed) --packedClients_;
     // The last client takes its place.
     indexOfPlayer_[clients_.back().player] = indexOfPlayer_[player];
     indexOfPlayer_.erase(player);
@@ -62,7 +79,7 @@ void RoomAudience::NoteInput(Client& client, const Input& input) const {
 
 Entity RoomAudience::FindThing(PlayerId player, std::uint32_t thing, std::optional<std::uint32_t> lastTick) {
     const Client* client = Find(player);
-    return client ? encoder_.FindThing(client->baseline, client->avatar, thing, lastTick) : Entity();
+    return client ? senders_.front().encoder.FindThing(client->baseline, client->avatar, thing, lastTick) : Entity();
 }
 
 void RoomAudience::Queue(PlayerId player, const SendBuffer& frames) {
@@ -75,21 +92,64 @@ void RoomAudience::QueueForAll(const SendBuffer& frames) {
 
 void RoomAudience::SendUpdates(Duration tickCost) {
     RefreshWalls();
-    recorder_.Record();
-    encoder_.BeginFrame();
-    for (std::size_t first = 0; first < clients_.size(); first += kPrefetchedClients) {
-        const auto some = Clients().subspan(first, std::min(kPrefetchedClients, clients_.size() - first));
-        for (const Client& client : some) {
-            client.link->Prefetch();
-            Prefetch(client.baseline.known.data());
-        }
-        for (Client& client : some) {
-            SendBatch(client);
-            client.link->tickCost.store(tickCost, std::memory_order_relaxed);
-        }
+    recorder_.Record({.plain = packedClients_ != clients_.size(), .packed = packedClients_ != 0});
+    OrderClients();
+    const std::size_t count = SenderCount();
+    while (senders_.size() < count) senders_.emplace_back(env_, recorder_.Frame(), world_, simulation_.Type().view);
+    for (std::size_t index = 0; index < count; ++index) {
+        senders_[index].next = order_.size() * index / count;
+        senders_[index].end = order_.size() * (index + 1) / count;
     }
+    // A sender that has done its own share helps with the others. What a client gets does not depend on who sends it.
+    const auto send = [&](std::size_t index) {
+        senders_[index].encoder.BeginFrame();
+        for (std::size_t turn = 0; turn < count; ++turn)
+            SendShare(senders_[index], senders_[(index + turn) % count], tickCost);
+    };
+    tasks_.Run(count, std::cref(send));
     // Only now, so that the I/O thread wakes once and finds every batch.
     for (const Client& client : clients_) client.link->Flush();
+}
+
+// A game's canSee is promised the room's own thread.
+std::size_t RoomAudience::SenderCount() const {
+    if (clients_.size() < 2 * kLeastClientsForASender || simulation_.Type().view.canSee) return 1;
+    return std::min(clients_.size() / kLeastClientsForASender, tasks_.ThreadCount());
+}
+
+// Neighbours see much the same things. In a crowd they are served in a row, so that those things are in the cache, and
+// so that each sender encodes only the things of its own region.
+void RoomAudience::OrderClients() {
+    const bool isCrowd = clients_.size() >= kLeastClientsForASender;
+    if (order_.size() == clients_.size() && !(isCrowd && Now() % ticksPerSecond_ == 0)) return;
+    order_.resize(clients_.size());
+    std::iota(order_.begin(), order_.end(), 0U);
+    if (!isCrowd) return;
+    std::vector<std::pair<float, float>> rowsAndColumns;
+    rowsAndColumns.reserve(clients_.size());
+    for (const Client& client : clients_) {
+        const Vec2 place{client.baseline.own.x, client.baseline.own.y};
+        const Vec2 cell = IsFinite(place) ? place / simulation_.Type().view.radius : Vec2{};
+        rowsAndColumns.emplace_back(std::floor(cell.y), cell.x);
+    }
+    std::ranges::sort(order_, {}, [&](std::uint32_t index) { return rowsAndColumns[index]; });
+}
+
+void RoomAudience::SendShare(Sender& sender, Sender& owner, Duration tickCost) {
+    for (;;) {
+        const std::size_t first = owner.next.fetch_add(kPrefetchedClients, std::memory_order_relaxed);
+        if (first >= owner.end) return;
+        const auto some = std::span(order_).subspan(first, std::min(kPrefetchedClients, owner.end - first));
+        for (const std::uint32_t index : some) Prefetch(&clients_[index]);
+        for (const std::uint32_t index : some) {
+            clients_[index].link->Prefetch();
+            clients_[index].baseline.Prefetch();
+        }
+        for (const std::uint32_t index : some) {
+            SendBatch(sender, clients_[index]);
+            clients_[index].link->tickCost.store(tickCost, std::memory_order_relaxed);
+        }
+    }
 }
 
 // Walls that keep changing are sent once a second.
@@ -129,17 +189,24 @@ bool RoomAudience::IsBacklogged(const Client& client) const {
     return client.link->QueuedBytes() > 2 * simulation_.Type().view.budgetBytes;
 }
 
-bool RoomAudience::IsSnapshotDue(const Client& client) const {
-    if (client.awaitsReply) return true;
+bool RoomAudience::IsSnapshotDue(const Client& client, const SnapshotLane::Plan& plan) const {
+    if (plan.route == SnapshotLane::Route::Skip) return false;
     const std::uint64_t interval = IsBacklogged(client)       ? kBackloggedInterval
                                    : Now() < client.lagsUntil ? kLaggingInterval
                                                               : 1;
     return Now() >= client.lastSnapshotAt + interval;
 }
 
-void RoomAudience::SendBatch(Client& client) {
-    Viewpoint viewpoint{client.avatar, {}, client.lastInput, !IsSnapshotDue(client)};
+void RoomAudience::SendBatch(Sender& sender, Client& client) {
+    Viewpoint viewpoint{.avatar = client.avatar,
+                        .lastInput = client.lastInput,
+                        .awaitsReply = client.awaitsReply,
+                        .lane = client.link->lane};
+    if (viewpoint.lane) viewpoint.plan = viewpoint.lane->PlanSnapshot(tickPeriod_);
+    viewpoint.skipsSnapshot = !client.awaitsReply && !IsSnapshotDue(client, viewpoint.plan);
     client.awaitsReply = false;
+    if (!client.outbox.empty())
+        client.outbox.insert(client.outbox.begin(), SnapshotEncoder::EncodeWait(client.baseline));
     // A player whose avatar has gone keeps looking at where it was.
     if (!simulation_.ReadOwnState(client.avatar, viewpoint.own))
         viewpoint.own = {.x = client.baseline.own.x, .y = client.baseline.own.y};
@@ -149,9 +216,9 @@ void RoomAudience::SendBatch(Client& client) {
         client.lastSnapshotAt = Now();
         QueueWalls(client);
         QueueGround(client);
-        if (simulation_.ReadOwnStep(client.avatar, ownStep_)) viewpoint.ownStep = &ownStep_;
+        if (simulation_.ReadOwnStep(client.avatar, sender.ownStep)) viewpoint.ownStep = &sender.ownStep;
     }
-    const SendBuffer batch = encoder_.Encode(client.baseline, viewpoint);
+    const SendBuffer batch = sender.encoder.Encode(client.baseline, viewpoint);
     if (!client.outbox.empty()) {
         client.outbox.push_back(batch);
         client.link->Enqueue(client.outbox);

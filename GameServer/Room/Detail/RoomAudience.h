@@ -1,13 +1,16 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "GameServer/Ecs/WorkerTasks.h"
 #include "GameServer/Replication/FrameRecorder.h"
 #include "GameServer/Replication/SnapshotEncoder.h"
 #include "GameServer/Room/Detail/Simulation.h"
@@ -43,7 +46,7 @@ public:
     };
 
     RoomAudience(const Environment& env, Scene& scene, const ReplicationSchema& schema, const Simulation& simulation,
-                 Duration tickPeriod);
+                 Duration tickPeriod, Workers& workers);
 
     // The player must have no client here.
     void Add(PlayerId player, Entity avatar, std::shared_ptr<PlayerLink> link);
@@ -71,28 +74,49 @@ public:
     void SendUpdates(Duration tickCost);
 
 private:
+    // What one thread needs to serve clients. A small room has one, and a crowded one has one for each worker.
+    struct Sender {
+        Sender(const Environment& env, const TickFrame& frame, const World& world, const ViewSettings& view)
+            : encoder(env, frame, world, view) {}
+
+        SnapshotEncoder encoder;
+        OwnStep ownStep;  // of the client in hand
+        // Its share of the order: the first client that no sender has taken yet, and the end.
+        std::atomic<std::size_t> next = 0;
+        std::size_t end = 0;
+    };
+
+    std::size_t SenderCount() const;
+    void OrderClients();
+    void SendShare(Sender& sender, Sender& owner, Duration tickCost);
     void RefreshWalls();
     void QueueWalls(Client& client) const;
     void QueueGround(Client& client) const;
     bool IsBacklogged(const Client& client) const;
-    bool IsSnapshotDue(const Client& client) const;
-    void SendBatch(Client& client);
+    bool IsSnapshotDue(const Client& client, const SnapshotLane::Plan& plan) const;
+    void SendBatch(Sender& sender, Client& client);
     std::uint64_t Now() const { return time_.tick; }
 
+    const Environment env_;
+    const World& world_;
     const Simulation& simulation_;
     const SceneTime& time_;
+    const Duration tickPeriod_;
     const std::uint64_t ticksPerSecond_;
     Counter& skippedSnapshots_;
     FrameRecorder recorder_;
-    SnapshotEncoder encoder_;
+    std::deque<Sender> senders_;
+    WorkerTasks tasks_;
 
     std::vector<Client> clients_;
     std::unordered_map<PlayerId, std::size_t> indexOfPlayer_;
+    // Indexes of the clients, in the order in which they are served.
+    std::vector<std::uint32_t> order_;
+    std::size_t packedClients_ = 0;
 
     std::shared_ptr<const WalkMap> sentWalls_;
     std::shared_ptr<const std::vector<SendBuffer>> wallParts_;
     std::uint64_t wallsSentAt_ = 0;
-    OwnStep ownStep_;  // of the client in hand
 };
 
 }  // namespace tickroom::detail

@@ -220,9 +220,13 @@ void PhysicsBridge::Forget(ObjectRecord& record) {
 void PhysicsBridge::Step(float seconds) {
     // Also finds what was written through a reference that had been kept.
     mayHaveChanged_ = true;
-    const std::span<const ContactEvent> events = Current().Step(seconds);
+    const std::span<const ContactEvent> events = Current().Step(seconds, scene_.tasks);
     ReadBack(seconds);
     for (const ContactEvent& event : events) Deliver(event.phase, event.contact);
+}
+
+void PhysicsBridge::FindNearest(std::span<NearestQuery> queries) const {
+    world_.FindNearest(queries, scene_.tasks);
 }
 
 // Only what differs is written, so that a body at rest does not count as changed.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "GameServer/Ecs/Query.h"
@@ -30,6 +31,8 @@ public:
     void Forget(ObjectRecord& record);
 
     void Step(float seconds);
+    // In the world as it was last synced.
+    void FindNearest(std::span<NearestQuery> queries) const;
     Slide MoveAndSlide(ObjectRecord& record, Vec2 displacement);
 
     // Whether the collider still exists, on an object that is not being destroyed.

@@ -7,12 +7,14 @@
 #include <string>
 #include <string_view>
 
+#include "GameServer/Ecs/WorkerTasks.h"
 #include "GameServer/Scene/Detail/AnimatorRunner.h"
 #include "GameServer/Scene/Detail/Attachments.h"
 #include "GameServer/Scene/Detail/Invoker.h"
 #include "GameServer/Scene/Detail/Navigator.h"
 #include "GameServer/Scene/Detail/ObjectTree.h"
 #include "GameServer/Scene/Detail/PhysicsBridge.h"
+#include "GameServer/Scene/Detail/Searcher.h"
 #include "GameServer/Scene/PlayerInput.h"
 #include "GameServer/Scene/Scene.h"
 #include "ServerCore/Base/Logger.h"
@@ -43,7 +45,9 @@ struct SceneState {
 
     World world;
     SceneTime& time;
+    WorkerTasks tasks{options.systems.workers};
     Attachments attachments{*this};
+    Searcher searcher{*this};
     Invoker invoker{*this};
     PhysicsBridge physics{*this, options.physics};
     AnimatorRunner animators{*this};

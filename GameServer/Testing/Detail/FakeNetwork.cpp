@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "GameServer/Testing/Detail/FakeWire.h"
@@ -51,6 +53,21 @@ void FakeNetwork::ResetConnections() {
     }
 }
 
+void FakeNetwork::SetDatagramFaults(const FakeDatagramFaults& faults) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->options.datagrams = faults;
+}
+
+void FakeNetwork::SetDatagramFilter(std::function<bool(const FakeDatagram&)> passes) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->datagramFilter = std::move(passes);
+}
+
+void FakeNetwork::InjectDatagram(const FakeDatagram& datagram) {
+    const std::lock_guard lock(wire_->mutex);
+    wire_->Deliver(datagram, 0);
+}
+
 bool FakeNetwork::IsIdle() const {
     const std::lock_guard lock(wire_->mutex);
     return wire_->notifiedHandles == 0;
@@ -58,7 +75,7 @@ bool FakeNetwork::IsIdle() const {
 
 std::size_t FakeNetwork::OpenSockets() const {
     const std::lock_guard lock(wire_->mutex);
-    return wire_->ends.size() + wire_->ports.size();
+    return wire_->ends.size() + wire_->ports.size() + wire_->mailboxes.size();
 }
 
 }  // namespace tickroom::detail

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "ServerCore/Io/IoCore.h"
@@ -10,6 +12,19 @@
 namespace tickroom::detail {
 
 struct FakeWire;
+
+struct FakeDatagram {
+    NetAddress from;
+    NetAddress to;
+    std::string bytes;
+};
+
+struct FakeDatagramFaults {
+    double lossChance = 0;
+    double repeatChance = 0;
+    // Of being overtaken by the next few to the same socket.
+    double reorderChance = 0;
+};
 
 // Chances run from 0 to 1, and are drawn for each operation.
 struct FakeOptions {
@@ -21,6 +36,7 @@ struct FakeOptions {
     double failureChance = 0;
     // What one direction of a connection holds before sends wait for the reader.
     std::size_t bufferBytes = std::size_t{64} * 1024;
+    FakeDatagramFaults datagrams{};
 };
 
 // A back end in memory, as awkward as the IoCore contract allows. Its cores reach each other and nothing else.
@@ -44,9 +60,15 @@ public:
     // Both ends of every connection see a reset.
     void ResetConnections();
 
+    void SetDatagramFaults(const FakeDatagramFaults& faults);
+    // It sees each datagram that is sent, and returns whether that passes. It must not call the network.
+    void SetDatagramFilter(std::function<bool(const FakeDatagram&)> passes);
+    // Delivers one that no socket has sent.
+    void InjectDatagram(const FakeDatagram& datagram);
+
     // Whether no core has anything to deliver.
     bool IsIdle() const;
-    // Listeners and ends of connections that have not been closed.
+    // Listeners, datagram sockets and ends of connections that have not been closed.
     std::size_t OpenSockets() const;
 
 private:

@@ -1,9 +1,11 @@
 #include "GameServer/Testing/Detail/FakeWire.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <system_error>
+#include <vector>
 
 #include "ServerCore/Base/Error.h"
 
@@ -14,7 +16,8 @@ bool IsWildcard(const NetAddress& address) {
     return address.Host() == (address.IsIpv6() ? "::" : "0.0.0.0");
 }
 
-bool Serves(const FakePort& port, const NetAddress& address) {
+template <typename Port>
+bool Serves(const Port& port, const NetAddress& address) {
     return port.address == address || (port.address.Port() == address.Port() && IsWildcard(port.address));
 }
 
@@ -76,6 +79,43 @@ bool FakeWire::Link(FakeEnd& caller, const NetAddress& from, const NetAddress& t
     return true;
 }
 
+std::vector<BoundDatagramSocket> FakeWire::OpenMailboxes(const NetAddress& address, DatagramUse use,
+                                                         std::size_t count) {
+    const auto isTaken = [this](const NetAddress& wanted) {
+        return std::ranges::any_of(mailboxes, [&](const auto& mailbox) { return Serves(mailbox.second, wanted); });
+    };
+    if (isTaken(address)) throw std::system_error(FakeError(std::errc::address_in_use));
+    NetAddress bound = address;
+    while (bound.Port() == 0 || isTaken(bound)) bound = address.WithPort(NextPort(lastMailboxPort));
+
+    std::vector<BoundDatagramSocket> sockets;
+    while (sockets.size() < count) {
+        sockets.push_back({NativeSocket{++lastSocket}, bound, use});
+        mailboxes[sockets.back().socket].address = bound;
+    }
+    return sockets;
+}
+
+// Sockets that share a port get its peers by their ports' numbers.
+void FakeWire::Deliver(const FakeDatagram& datagram, std::size_t overtakers) {
+    std::vector<FakeMailbox*> sharers;
+    for (auto& [socket, mailbox] : mailboxes) {
+        if (Serves(mailbox, datagram.to)) sharers.push_back(&mailbox);
+    }
+    if (sharers.empty()) return;
+    FakeMailbox& mailbox = *sharers[datagram.from.Port() % sharers.size()];
+    if (overtakers > 0) {
+        mailbox.delayed.emplace_back(datagram, overtakers);
+        return;
+    }
+    mailbox.arrived.push_back(datagram);
+    for (auto& [delayed, stillToPass] : mailbox.delayed) {
+        if (--stillToPass == 0) mailbox.arrived.push_back(delayed);
+    }
+    std::erase_if(mailbox.delayed, [](const auto& entry) { return entry.second == 0; });
+    Notify(mailbox.handle);
+}
+
 // Unread bytes are lost, as on Windows. Linux would still deliver them, which hides mistakes.
 void FakeWire::Reset(FakeEnd& end) {
     for (FakeEnd* side : {&end, end.other}) {
@@ -87,6 +127,7 @@ void FakeWire::Reset(FakeEnd& end) {
 }
 
 void FakeWire::Close(NativeSocket socket) {
+    if (mailboxes.erase(socket) > 0) return;
     if (auto port = ports.extract(socket)) {
         for (const NativeSocket waiting : port.mapped().backlog) {
             Reset(ends.at(waiting));

@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <system_error>
+#include <utility>
+#include <vector>
 
 #include "GameServer/Testing/Detail/FakeNetwork.h"
 
@@ -43,6 +46,15 @@ struct FakePort {
     std::deque<NativeSocket> backlog;
 };
 
+// A datagram socket.
+struct FakeMailbox {
+    FakeHandle* handle = nullptr;
+    NetAddress address;
+    std::vector<FakeDatagram> arrived;
+    // Each with the number of datagrams that are still to overtake it.
+    std::vector<std::pair<FakeDatagram, std::size_t>> delayed;
+};
+
 struct FakeWire {
     FakeWire(std::uint32_t firstSeed, const FakeOptions& chosen) : nextSeed(firstSeed * 1000), options(chosen) {}
 
@@ -51,6 +63,9 @@ struct FakeWire {
     ListeningSocket OpenPort(const NetAddress& address);
     // False when nobody listens there.
     bool Link(FakeEnd& caller, const NetAddress& from, const NetAddress& to);
+    // Throws std::system_error.
+    std::vector<BoundDatagramSocket> OpenMailboxes(const NetAddress& address, DatagramUse use, std::size_t count);
+    void Deliver(const FakeDatagram& datagram, std::size_t overtakers);
     static void Reset(FakeEnd& end);
     void Close(NativeSocket socket);
 
@@ -63,6 +78,9 @@ struct FakeWire {
 
     std::map<NativeSocket, FakeEnd> ends;
     std::map<NativeSocket, FakePort> ports;
+    std::map<NativeSocket, FakeMailbox> mailboxes;
+    std::function<bool(const FakeDatagram&)> datagramFilter;
+    std::uint16_t lastMailboxPort = 0;
     std::size_t notifiedHandles = 0;
     std::intptr_t lastSocket = 0;
     std::uint16_t lastPort = 0;

@@ -14,9 +14,9 @@
 namespace tickroom::detail {
 namespace {
 
-constexpr std::array<std::string_view, 12> kFixedKeys{"admin_host", "admin_port",    "backend",      "database",
-                                                      "host",       "http_port",     "io_threads",   "proxy_protocol",
-                                                      "redis",      "tls_cert_file", "tls_key_file", "workers"};
+constexpr std::array<std::string_view, 13> kFixedKeys{
+    "admin_host",     "admin_port", "backend",       "database",     "host",     "http_port", "io_threads",
+    "proxy_protocol", "redis",      "tls_cert_file", "tls_key_file", "udp_port", "workers"};
 
 // A test asks many things while the clock stands still.
 void TurnOffRates(ServerConfig& config) {
@@ -37,6 +37,7 @@ ServerConfig MakeTestConfig(const Options& settings, const std::string& dataDir)
     ServerConfig config{.dataDir = dataDir, .logLevel = LogLevel::Debug, .workers = 0};
     config.admin.port = kNoPort;
     config.web.port = kNoPort;
+    config.udpPort = kNoPort;
     config.disk.minFreeBytes = 0;
     TurnOffRates(config);
 

@@ -9,16 +9,14 @@
 #include <deque>
 #include <memory>
 #include <set>
-#include <span>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "GameServer/Room/GameDefinition.h"
-#include "GameServer/Room/PlayRoom.h"
 #include "ServerCore/Job/JobSystem.h"
+#include "Tools/Bench/RoomRig.h"
 #include "Tools/Bench/game/Figures.h"
 
 namespace bench {
@@ -39,15 +37,7 @@ struct Bag {
     std::vector<Stack> stacks;
 };
 
-class DeafLink final : public PlayerLink {
-public:
-    void Enqueue(std::span<const SendBuffer> /*buffers*/) override {}
-    void Flush() override {}
-    std::size_t QueuedBytes() const override { return 0; }
-    void Close(Reason /*reason*/, std::string_view /*text*/) override {}
-};
-
-class CrowdedRoom final : public RoomHost {
+class CrowdedRoom {
 public:
     // With no stacks the game has no list at all.
     CrowdedRoom(std::size_t stacks, ShownTo shownTo) {
@@ -63,7 +53,7 @@ public:
         };
         game_.AddRoomType({.name = "hall", .capacity = kPlayers, .onJoin = spawn});
         room_ = std::make_shared<PlayRoom>(jobs_, game_, RoomStart{.id = "1", .type = "hall", .tickPeriod = kTick},
-                                           PlayRoomSettings{.savePeriod = std::chrono::hours(1)}, *this);
+                                           PlayRoomSettings{.savePeriod = std::chrono::hours(1)}, host_);
         room_->Post(&PlayRoom::Begin, ReplaySink(), std::set<PlayerId>());
         for (PlayerId id = 1; id <= kPlayers; ++id) {
             links_.push_back(std::make_shared<DeafLink>());
@@ -84,11 +74,7 @@ public:
     }
 
 private:
-    void Report(RoomReport /*report*/) override {}
-    void Save(RoomSave /*save*/) override {}
-    void ReadParcels(PlayerId /*player*/, std::string /*afterKey*/,
-                     OnResult<std::vector<WaitingParcel>> /*done*/) override {}
-
+    NoHost host_;
     ManualClock clock_;
     SilentLogger log_;
     Counters counters_;

@@ -7,8 +7,10 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "EngineServerHandler.h"
+#include "Protocol/PackedWriter.h"
 #include "Protocol/ServerPackets.h"
 #include "Protocol/SnapshotWriter.h"
 #include "ServerCore/Base/Frame.h"
@@ -16,7 +18,7 @@
 namespace tickroom::bench {
 namespace {
 
-using detail::SnapshotWriter;
+using detail::PackedWriter;
 using Ids = EngineServerHandler;
 
 constexpr std::uint32_t kThingsInRoom = 50;
@@ -27,24 +29,33 @@ struct Canned {
                                 {{"x"}, {"y"}, {"rotation"}, {"height"}, {"kind", RecordType::Field::Kind::Text}}};
         Append(welcome, packets::Describe({{object}}).Bytes());
         Append(welcome, packets::Welcome(1, "Bot", "").Bytes());
-        const std::array<std::int32_t, 4> before{};
-        const std::array<std::int32_t, 4> after{18, -18};
-        for (std::uint32_t id = 1; id <= kThingsInRoom; ++id) {
-            detail::AppendThing(things, id, std::array{0U}, before, std::array<std::string, 1>{"Hero"});
-            detail::AppendDeltas(deltas, id, before, after);
+        const std::array<std::int32_t, 4> zeros{};
+        for (std::uint32_t id = 1; id <= kThingsInRoom; ++id)
+            detail::AppendThing(things.emplace_back(), id, std::array{0U}, zeros, std::array<std::string, 1>{"Hero"});
+        // Nine bits for each, which is a little less than a running hero takes.
+        detail::BitWriter bits;
+        const detail::Baselines none{{0, 0}, zeros, zeros};
+        for (std::uint32_t id = 2; id <= kThingsInRoom; ++id) {
+            detail::WriteChange(bits, none, std::array{2, 0, 0, 0});
+            detail::WriteChangeHead(bits, {id - 1, none.ages}, {id, none.ages});
         }
+        detail::WriteChange(bits, none, std::array{2, 0, 0, 0});
+        changes.assign(bits.Words().begin(), bits.Words().end());
+        changesBits = bits.SizeBits();
     }
 
     ByteList welcome;
-    ByteList things;
-    ByteList deltas;
+    std::vector<ByteList> things;
+    // All that follows the head of the first change.
+    std::vector<std::uint64_t> changes;
+    std::size_t changesBits = 0;
     SendBuffer joined = packets::Joined(1, {}, kTickPeriod, 6000);
     SendBuffer pong = packets::Pong(0, std::chrono::system_clock::now(), {});
     SendBuffer left = packets::Left("");
 };
 
-const Canned kCanned;   // NOLINT(bugprone-throwing-static-initialization)
-SnapshotWriter writer;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+const Canned kCanned;  // NOLINT(bugprone-throwing-static-initialization)
+PackedWriter writer;   // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 // The sequence is an input's first field.
 std::uint32_t SequenceOf(ConstBytes body) {
@@ -86,15 +97,16 @@ void BarePeer::Handle(std::uint16_t id, ConstBytes body) {
 
 void BarePeer::Tick(std::uint32_t tick) {
     if (!isPlaying_) return;
-    writer.Begin(tick, lastInput_);
+    writer.Begin(tick, 0, 0);
+    writer.AddLastInput(lastInput_);
     if (std::exchange(knowsTheThings_, true)) {
-        writer.AddOwn({}, {.x = 1, .y = 1});
-        writer.Add(SnapshotWriter::Form::Deltas, kCanned.deltas);
+        writer.AddPlace({.x = 1, .y = 1});
+        writer.AddChange({1, {0, 0}}, kCanned.changes.data(), kCanned.changesBits);
     } else {
-        writer.AddOwn({}, {.thing = 1});
-        writer.Add(SnapshotWriter::Form::Thing, kCanned.things);
+        writer.AddCharacter({.thing = 1});
+        for (const ByteList& thing : kCanned.things) writer.AddThing(thing, 1);
     }
-    writer.Finish(output);
+    writer.FinishFrame(output, 0);
 }
 
 }  // namespace tickroom::bench

@@ -12,6 +12,13 @@ namespace {
 constexpr double kMaxClockErrorSeconds = 0.5;
 constexpr double kClockDrift = 0.05;
 
+// The delay that jitter asks for: what it may grow to, how fast the need is forgotten, and how fast it may change. The
+// last is the share by which the picture then runs slow or fast.
+constexpr double kLongestDelaySeconds = 0.3;
+constexpr double kLongestDelayTicks = 12;
+constexpr double kForgottenTicksPerSecond = 0.1;
+constexpr double kMostDelayChange = 0.1;
+
 Placement Latest(const Thing& thing) {
     return {{thing.X(), thing.Y()}, thing.RotationDegrees(), thing.Height()};
 }
@@ -30,20 +37,40 @@ void Interpolator::Clear() {
 
 void Interpolator::Add(const ReplicatedWorld& world, TimePoint arrived, Duration tickPeriod) {
     const double error = world.Tick() - InTicks(arrived, tickPeriod) - leadTicks_;
+    // This snapshot was needed from the moment at which the last one was shown.
+    if (!IsEmpty()) AdaptDelay(world.Tick() - newestTick_ - error, tickPeriod);
     leadTicks_ +=
         IsEmpty() || std::abs(error) * ToSeconds(tickPeriod) > kMaxClockErrorSeconds ? error : error * kClockDrift;
     newestTick_ = world.Tick();
     for (const Thing& thing : world.Things()) {
         Track& track = tracks_[thing.id];
         if (std::exchange(track.arrival, thing.arrival) != thing.arrival) track.count = 0;
-        track.samples[track.count++ % track.samples.size()] = {newestTick_, Latest(thing)};
+        track.seenAt = newestTick_;
+        // In a partial snapshot, a thing that seems to have stopped has more likely been left out.
+        const Placement latest = Latest(thing);
+        const bool wasMoving = track.count > 1 && track.Back(1).placement.position != latest.position;
+        const bool mayBeLeftOut = world.IsPartial() && wasMoving && newestTick_ - track.Back(0).tick <= DelayTicks();
+        if (mayBeLeftOut && track.Back(0).placement.position == latest.position) continue;
+        track.samples[track.count++ % track.samples.size()] = {newestTick_, latest};
     }
-    std::erase_if(tracks_, [&](const auto& entry) { return entry.second.Back(0).tick != newestTick_; });
+    std::erase_if(tracks_, [&](const auto& entry) { return entry.second.seenAt != newestTick_; });
+}
+
+// A stall that no delay would have hidden says nothing of the usual jitter.
+void Interpolator::AdaptDelay(double neededTicks, Duration tickPeriod) {
+    const double longest = std::min(kLongestDelaySeconds / ToSeconds(tickPeriod), kLongestDelayTicks);
+    neededTicks_ -= std::min(neededTicks_, kForgottenTicksPerSecond * ToSeconds(tickPeriod));
+    if (neededTicks <= longest) neededTicks_ = std::max(neededTicks_, neededTicks);
+    adaptedTicks_ = DelayTicks();
+    adaptedTicks_ += std::clamp(neededTicks_ - adaptedTicks_, -kMostDelayChange, kMostDelayChange);
+}
+
+double Interpolator::DelayTicks() const {
+    return std::max<double>(options_.interpolationTicks, options_.adaptsToJitter ? adaptedTicks_ : 0);
 }
 
 void Interpolator::Advance(TimePoint now, Duration tickPeriod) {
-    shownTick_ = std::clamp<double>(InTicks(now, tickPeriod) + leadTicks_ - options_.interpolationTicks, shownTick_,
-                                    newestTick_);
+    shownTick_ = std::clamp<double>(InTicks(now, tickPeriod) + leadTicks_ - DelayTicks(), shownTick_, newestTick_);
 }
 
 Placement Interpolator::PlacementOf(const Thing& thing) const {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "ServerCore/Job/JobQueue.h"
 #include "ServerCore/Job/JobSystem.h"
 #include "ServerCore/Net/ClientService.h"
+#include "ServerCore/Net/DatagramPort.h"
 #include "ServerCore/Net/Network.h"
 #include "ServerCore/Net/PacketSession.h"
 #include "ServerCore/Net/Tls.h"
@@ -24,6 +26,8 @@ namespace {
 
 // For a game that stops polling while it loads a level.
 constexpr std::size_t kMaxUnpolledBytes = std::size_t{64} * 1024 * 1024;
+// The server goes back to the session long before, as nothing is being acknowledged.
+constexpr std::size_t kMaxUnpolledDatagrams = 1024;
 
 // One attempt to connect. The game thread, the dialling thread and the I/O thread meet here.
 class Line final : public PacketSession {
@@ -87,6 +91,57 @@ private:
     std::optional<std::string> ended_;
 };
 
+// The UDP socket that goes with one Line. The game thread and the I/O thread meet in its inbox.
+class DatagramLine {
+public:
+    // Throws Error.
+    DatagramLine(Network& network, const NetAddress& server)
+        : server_(server),
+          port_(DatagramPort::ForClient(network, server,
+                                        [inbox = inbox_](std::span<const Datagram> batch) { inbox->Add(batch); })) {}
+
+    void Send(ConstBytes datagram) {
+        port_->Enqueue(0, {.peer = server_, .bytes = datagram});
+        port_->Flush(0);
+    }
+
+    // The callback may destroy this.
+    void Drain(const ClientTransport::DatagramCallback& onDatagram) {
+        for (const Arrival& arrival : inbox_->Take()) onDatagram(arrival.bytes.Bytes(), arrival.time);
+    }
+
+private:
+    struct Arrival {
+        SendBuffer bytes;
+        TimePoint time;
+    };
+
+    class Inbox {
+    public:
+        void Add(std::span<const Datagram> batch) {
+            const TimePoint now = std::chrono::steady_clock::now();
+            const std::lock_guard lock(mutex_);
+            for (const Datagram& datagram : batch) {
+                if (arrivals_.size() < kMaxUnpolledDatagrams)
+                    arrivals_.push_back({SendBuffer::Copy(datagram.bytes), now});
+            }
+        }
+
+        std::vector<Arrival> Take() {
+            const std::lock_guard lock(mutex_);
+            return std::exchange(arrivals_, {});
+        }
+
+    private:
+        std::mutex mutex_;
+        std::vector<Arrival> arrivals_;
+    };
+
+    const NetAddress server_;
+    const std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
+    const std::unique_ptr<DatagramPort> port_;
+};
+
 class SocketTransport final : public ClientTransport {
 public:
     ~SocketTransport() override {
@@ -102,6 +157,7 @@ public:
     }
 
     void Close() override {
+        datagrams_.reset();
         if (line_) std::exchange(line_, nullptr)->HangUp();
     }
 
@@ -116,6 +172,26 @@ public:
     }
 
     TimePoint Now() const override { return clock_.Now(); }
+
+    bool HasDatagrams() const override { return true; }
+
+    // The line has brought a welcome, so the dialling thread has made the network.
+    void OpenDatagrams(std::uint16_t port) override {
+        if (!line_) return;
+        try {
+            datagrams_ = std::make_unique<DatagramLine>(*network_, line_->Peer().WithPort(port));
+        } catch (const Error&) {
+            datagrams_.reset();
+        }
+    }
+
+    void SendDatagram(ConstBytes datagram) override {
+        if (datagrams_) datagrams_->Send(datagram);
+    }
+
+    void DrainDatagrams(const DatagramCallback& onDatagram) override {
+        if (datagrams_) datagrams_->Drain(onDatagram);
+    }
 
 private:
     // On the dialling thread, since looking a name up waits.
@@ -140,10 +216,11 @@ private:
     SilentLogger log_;
     Counters counters_;
     const Environment env_{clock_, log_, counters_};
-    std::unique_ptr<Network> network_;  // The dialling thread's, until that has ended.
+    std::unique_ptr<Network> network_;  // The dialling thread makes it.
     JobSystem dialler_{env_, {.workers = 1}};
     const std::shared_ptr<JobQueue> dialling_ = std::make_shared<JobQueue>(dialler_, "dialling");
     std::shared_ptr<Line> line_;
+    std::unique_ptr<DatagramLine> datagrams_;
 };
 
 }  // namespace

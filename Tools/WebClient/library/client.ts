@@ -17,11 +17,12 @@ import {
     type C_JOIN_Mode,
     type C_PARTY_Action,
     type NamedPlayer,
+    type OwnStep,
     type Room,
     type S_CHAT,
-    type S_SNAPSHOT,
     type Wall,
 } from "./generated/Tickroom_pb.js";
+import { InputClock } from "./inputClock.js";
 import { Interpolator, type Placement } from "./interpolator.js";
 import { isSameParty, NO_PARTY, type Party } from "./party.js";
 import { Predictor } from "./predictor.js";
@@ -33,8 +34,10 @@ import { moveOf } from "./walk.js";
 import { World } from "./world.js";
 
 export interface ClientOptions extends ConnectionOptions {
-    /** How far others are shown behind the newest snapshot. 2 by default. */
+    /** How far others are shown behind the newest snapshot, at the least. 2 by default. */
     interpolationTicks?: number;
+    /** Whether others are shown further behind, and inputs are sent earlier, on an uneven network. True by default. */
+    adaptsToJitter?: boolean;
     /** A thing that moves further than this at once is shown to jump. 400 by default. */
     snapDistance?: number;
     /** A call that has had no answer for this long fails with TIMED_OUT. 30,000 by default, and 0 for no limit. */
@@ -93,6 +96,7 @@ export class Client {
     private readonly connection: Connection;
     private readonly requests: Requests;
     private interpolator = new Interpolator(50, 0, 0);
+    private inputClock = new InputClock(50);
     private readonly stepFunctions = new Map<string, PackedStepFunction>();
     private predictor = new Predictor(50, 0, this.stepFunctions);
     private incomingWalls: Wall[] = [];
@@ -123,6 +127,11 @@ export class Client {
 
     get bytesReceived(): number {
         return this.connection.bytesReceived;
+    }
+
+    /** How far others are shown behind the newest snapshot now. */
+    get interpolationTicks(): number {
+        return this.interpolator.delayTicks;
     }
 
     /** How far the last snapshot was from what had been predicted. */
@@ -240,7 +249,10 @@ export class Client {
         if (this.world.tick === 0) return;
         this.interpolator.advance(nowMs);
         this.nextInputAtMs = Math.max(this.nextInputAtMs, nowMs - this.tickMs * (MAX_INPUTS_AT_ONCE - 1));
-        for (; this.nextInputAtMs <= nowMs; this.nextInputAtMs += this.tickMs) this.sendInput();
+        for (; this.nextInputAtMs <= nowMs; this.nextInputAtMs += this.tickMs) {
+            this.sendInput();
+            this.inputClock.sentAtMs = nowMs;
+        }
         this.predictor.advance(nowMs, 1 - (this.nextInputAtMs - nowMs) / this.tickMs);
     }
 
@@ -303,19 +315,23 @@ export class Client {
     }
 
     private changeRoom(room: Room | undefined): void {
-        const snapDistance = this.options.snapDistance ?? 400;
+        const { snapDistance = 400, interpolationTicks = 2, adaptsToJitter = true } = this.options;
         for (const thing of this.world.clear()) this.tell("thingLeft", thing);
         this.room = room;
         this.incomingWalls = [];
-        this.interpolator = new Interpolator(this.tickMs, this.options.interpolationTicks ?? 2, snapDistance);
+        this.interpolator = new Interpolator(this.tickMs, interpolationTicks, snapDistance, adaptsToJitter);
+        this.inputClock = new InputClock(this.tickMs);
         this.predictor = new Predictor(this.tickMs, snapDistance, this.stepFunctions);
     }
 
-    private takeSnapshot(snapshot: S_SNAPSHOT): void {
-        if (this.world.tick === 0) this.nextInputAtMs = performance.now();
-        const { entered, left } = this.world.apply(snapshot);
-        this.interpolator.add(this.world, performance.now());
-        if (snapshot.ownStep) this.predictor.noteOwnStep(snapshot.ownStep);
+    private takeSnapshot(apply: () => { entered: Thing[]; left: Thing[] }, ownStep?: OwnStep): void {
+        const nowMs = performance.now();
+        if (this.world.tick === 0) this.nextInputAtMs = nowMs;
+        if (this.options.adaptsToJitter ?? true)
+            this.nextInputAtMs += this.inputClock.noteSnapshot(nowMs, this.roundTripMs);
+        const { entered, left } = apply();
+        this.interpolator.add(this.world, nowMs);
+        if (ownStep) this.predictor.noteOwnStep(ownStep);
         this.predictor.reconcile(this.world.own, this.world.lastInput);
         for (const thing of left) this.tell("thingLeft", thing);
         for (const thing of entered) this.tell("thingEntered", thing);
@@ -373,7 +389,10 @@ export class Client {
                 if (!more) Object.assign(this.predictor, { walls: this.incomingWalls.splice(0), skin });
             },
             S_GROUND: (part) => this.predictor.addGround(part),
-            S_SNAPSHOT: (snapshot) => this.takeSnapshot(snapshot),
+            S_SNAPSHOT: (snapshot) => this.takeSnapshot(() => this.world.apply(snapshot), snapshot.ownStep),
+            S_PACKED_SNAPSHOT: (snapshot) => this.takeSnapshot(() => this.world.applyPacked(snapshot), snapshot.ownStep),
+            // Only a client with a UDP lane is told to wait.
+            S_WAIT: () => undefined,
             S_ROWS: (rows) => {
                 for (const [thing, collection] of this.world.applyRows(rows)) this.tell("rows", thing, collection);
             },

@@ -191,7 +191,7 @@ export class Connection {
         socket.binaryType = "arraybuffer";
         socket.onopen = () =>
             socket.send(
-                encode.C_HELLO({ protocolVersion: PROTOCOL_VERSION, gameVersion: this.options.gameVersion, ...login }),
+                encode.C_HELLO({ protocolVersion: PROTOCOL_VERSION, gameVersion: this.options.gameVersion, packedSnapshots: true, ...login }),
             );
         socket.onerror = () => undefined;
         socket.onclose = () => this.lose(Reason.CONNECTION_LOST, "the connection was lost");

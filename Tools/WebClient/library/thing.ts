@@ -1,5 +1,6 @@
 import { integerOf, known, readFields, type Fields } from "./fields.js";
 import { Collection_Shape, type Collection, type RecordType, type S_ROWS_Change } from "./generated/Tickroom_pb.js";
+import { History } from "./packed.js";
 
 /** A row's index in a list, or its key in a map. */
 export type RowKey = bigint | string;
@@ -16,6 +17,8 @@ export class Thing {
     types: RecordType[] = [];
     numbers: number[] = [];
     texts: string[] = [];
+    /** For World. */
+    readonly history = new History();
     private readonly collections = new Map<string, HeldRows>();
 
     constructor(readonly id: number) {}

@@ -1,5 +1,6 @@
 import { known, readFields, take, type Fields } from "./fields.js";
-import type { S_EVENT, S_ROWS, S_ROWS_Change, S_SCHEMA, S_SNAPSHOT } from "./generated/Tickroom_pb.js";
+import type { S_EVENT, S_PACKED_SNAPSHOT, S_ROWS, S_ROWS_Change, S_SCHEMA, S_SNAPSHOT, Thing as SentThing } from "./generated/Tickroom_pb.js";
+import { applyChanges } from "./packed.js";
 import { Thing } from "./thing.js";
 
 // Far more than the largest change that a server makes.
@@ -28,20 +29,14 @@ export class World {
     }
 
     apply(snapshot: S_SNAPSHOT): { entered: Thing[]; left: Thing[] } {
-        ({ tick: this.tick, lastInput: this.lastInput } = snapshot);
-        const { thing, speed, radius, blockedBy } = snapshot.character ?? this.own;
-        this.own = { thing, speed, radius, blockedBy, x: snapshot.x ?? this.own.x, y: snapshot.y ?? this.own.y };
-
+        this.takeHead(snapshot);
         const left = snapshot.left.map((id) => known(this.things.get(id), "thing"));
         for (const id of snapshot.left) this.things.delete(id);
         const entered: Thing[] = [];
         for (const sent of snapshot.things) {
-            const it = this.things.get(sent.id) ?? new Thing(sent.id);
-            if (!this.things.has(sent.id)) entered.push(it);
-            it.types = sent.components.map((index) => known(this.schema?.components[index], "component"));
-            ({ numbers: it.numbers, texts: it.texts } = sent);
-            it.refresh();
-            this.things.set(sent.id, it);
+            const isNew = !this.things.has(sent.id);
+            const it = this.put(sent);
+            if (isNew) entered.push(it);
         }
         this.update(snapshot.values, (numbers, words) => numbers.map(() => unzigzag(take(words))));
         this.update(snapshot.deltas, (numbers, words) => {
@@ -50,6 +45,31 @@ export class World {
                 (masks[index >> 5] ?? 0) & (1 << (index % 32)) ? (value + unzigzag(take(words))) | 0 : value,
             );
         });
+        return { entered, left };
+    }
+
+    applyPacked(snapshot: S_PACKED_SNAPSHOT): { entered: Thing[]; left: Thing[] } {
+        this.takeHead(snapshot);
+        const [entered, left]: [Thing[], Thing[]] = [[], []];
+        const remove = (id: number): void => {
+            const gone = this.things.get(id);
+            if (gone) left.push(gone);
+            this.things.delete(id);
+        };
+        snapshot.left.forEach(remove);
+        for (const [index, sent] of snapshot.things.entries()) {
+            const sinceEntering = snapshot.entered[index] ?? 0;
+            const enteredAt = snapshot.tick + 1 - sinceEntering;
+            const isNew = sinceEntering !== 0 && this.things.get(sent.id)?.history.enteredAt !== enteredAt;
+            if (isNew) remove(sent.id);
+            else known(this.things.get(sent.id), "thing");
+            const it = this.put(sent);
+            it.history.add(snapshot.tick, it.numbers);
+            if (!isNew) continue;
+            it.history.enteredAt = enteredAt;
+            entered.push(it);
+        }
+        applyChanges(snapshot.changes, snapshot.tick, (id) => known(this.things.get(id), "thing"));
         return { entered, left };
     }
 
@@ -74,6 +94,23 @@ export class World {
     readEvent(event: S_EVENT): [name: string, fields: Fields] {
         const type = known(this.schema?.events[event.type], "event");
         return [type.name, readFields(type, event.numbers.values(), event.texts.values())];
+    }
+
+    private takeHead(snapshot: S_SNAPSHOT | S_PACKED_SNAPSHOT): void {
+        ({ tick: this.tick, lastInput: this.lastInput } = snapshot);
+        const { thing, speed, radius, blockedBy } = snapshot.character ?? this.own;
+        this.own = { thing, speed, radius, blockedBy, x: snapshot.x ?? this.own.x, y: snapshot.y ?? this.own.y };
+
+    }
+
+    /** Adds it, or replaces what the one with its id has. */
+    private put(sent: SentThing): Thing {
+        const it = this.things.get(sent.id) ?? new Thing(sent.id);
+        it.types = sent.components.map((index) => known(this.schema?.components[index], "component"));
+        ({ numbers: it.numbers, texts: it.texts } = sent);
+        it.refresh();
+        this.things.set(sent.id, it);
+        return it;
     }
 
     private update(list: number[], next: (numbers: number[], words: Iterator<number>) => number[]): void {

@@ -10,6 +10,10 @@ tickroom_add_tests(PlayTests LABEL play
 set_property(SOURCE WithoutExceptions.cpp PROPERTY COMPILE_OPTIONS "$<IF:$<BOOL:${MSVC}>,/GR-,-fno-exceptions;-fno-rtti>")
 tickroom_add_manual_examples(PlayTests rooms)
 
+tickroom_add_tests(LaneTests LABEL play
+    SOURCES CodecTests.cpp CrowdTests.cpp JitterTests.cpp LaneTests.cpp ${PROJECT_SOURCE_DIR}/Tools/Bench/crowd/Crowd.cpp
+    LIBRARIES PlaySupport tickroom::Login)
+
 tickroom_add_tests(DurabilityTests LABEL durability
     SOURCES AccountTests.cpp LoginTests.cpp RestartTests.cpp RoomFaultTests.cpp StoreTests.cpp
     LIBRARIES PlaySupport tickroom::Social)

@@ -11,9 +11,56 @@
 #include <utility>
 #include <vector>
 
+#include "EngineClientHandler.h"
 #include "ServerCore/Net/ClientService.h"
+#include "ServerCore/Net/DatagramPort.h"
+#include "Tools/Client/SnapshotReceiver.h"
 
 namespace tickroom::test {
+
+using tickroom::detail::SnapshotReceiver;
+
+class Peer::Carrier final : public tickroom::detail::LaneCarrier {
+public:
+    Carrier(test::Peer& peer, Network& network) : peer_(peer), network_(network) {}
+
+    TimePoint Now() const override { return network_.Env().clock.Now(); }
+    tickroom::detail::LaneCipher& Cipher() override { return *cipher_; }
+
+    void Open(std::uint16_t port) override {
+        server_ = port == 0 ? peer_.Session::Peer() : peer_.Session::Peer().WithPort(port);
+        Bind();
+    }
+    void Bind() {
+        port_ = DatagramPort::ForClient(network_, server_, [this](std::span<const Datagram> batch) {
+            for (const Datagram& datagram : batch) SnapshotReceiver::Of(peer_).OnDatagram(datagram.bytes);
+        });
+    }
+    void Send(ConstBytes datagram) override { port_->Enqueue(0, {.peer = server_, .bytes = datagram}); }
+
+private:
+    test::Peer& peer_;
+    Network& network_;
+    const std::unique_ptr<tickroom::detail::LaneCipher> cipher_ = tickroom::detail::MakeClientsLaneCipher();
+    NetAddress server_;
+    std::unique_ptr<DatagramPort> port_;
+};
+
+void Peer::SetWiring(Wiring chosen, Network& network) {
+    wiring = chosen;
+    SnapshotReceiver::Of(*this).asksForPacked = chosen != Wiring::Plain;
+    if (chosen == Wiring::Lane) SnapshotReceiver::Of(*this).carrier = std::make_unique<Carrier>(*this, network);
+}
+
+void Peer::ChangeAddress() {
+    dynamic_cast<Carrier&>(*SnapshotReceiver::Of(*this).carrier).Bind();
+}
+
+void Peer::Poll() {
+    if (isStalled) return;
+    for (const auto& [id, body] : std::exchange(heldUp_, {})) OnPacket(id, AsBytes(body));
+    SnapshotReceiver::Of(*this).Tend();
+}
 
 Peer::Peer() {
     callbacks.onJoined = [this](std::uint32_t, const RoomInfo& room) { heard_.push_back("joined " + room.type); };
@@ -35,6 +82,11 @@ const Thing* Peer::FindKind(std::string_view kind) const {
 }
 
 void Peer::OnPacket(std::uint16_t id, ConstBytes body) {
+    if (isSessionHeldUp || !heldUp_.empty()) {
+        heldUp_.emplace_back(id, AsText(body));
+        return;
+    }
+    if (id == EngineClientHandler::PKT_S_WELCOME && welcome.empty()) welcome = AsText(body);
     const std::size_t before = snapshots;
     Receive(id, body);
     if (snapshots > before) lastSnapshotBytes = body.size();
@@ -84,6 +136,7 @@ void PlayTest::Stop() {
 Peer& PlayTest::Dial() {
     auto& [peer, network] =
         peers.emplace_back(std::make_shared<Peer>(), std::make_unique<Network>(env, wire.CreateCores(1), 0ms));
+    peer->SetWiring(wiring, *network);
     ClientService::Create(*network, [&own = peer] { return own; })->Connect(server->Address());
     return *peer;
 }
@@ -120,6 +173,7 @@ void PlayTest::Settle() {
 void PlayTest::Tick(int count) {
     Settle();
     for (; count > 0; --count) {
+        for (const auto& [peer, network] : peers) peer->Poll();
         clock.Advance(50ms);
         Settle();
     }

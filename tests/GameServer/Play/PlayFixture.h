@@ -26,6 +26,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+// How a client takes its snapshots.
+enum class Wiring { Plain, Packed, Lane };
+
 // A client that writes down what it is told.
 class Peer final : public PacketSession, public Conversation {
 public:
@@ -35,6 +38,13 @@ public:
     using Conversation::SendQuit;
 
     Peer();
+
+    // Before the hello.
+    void SetWiring(Wiring chosen, Network& network);
+    // Goes on from a new UDP port, as after its NAT has forgotten the old one.
+    void ChangeAddress();
+    // What a game's frame would do: passes on what the session has brought, unless that is held up, and tends the lane.
+    void Poll();
 
     void Walk(int moveX, int moveY, std::uint32_t buttons = 0, std::uint32_t aim = 0) {
         SendInput({0, moveX, moveY, aim, buttons, GetWorld().Tick()});
@@ -49,15 +59,29 @@ public:
     std::size_t snapshots = 0;
     std::size_t lastSnapshotBytes = 0;
     bool isStalled = false;
+    // The session's packets wait, as behind a lost segment, and datagrams pass.
+    bool isSessionHeldUp = false;
+    Wiring wiring = Wiring::Packed;
+    // Otherwise a fault of the server's fails the test.
+    bool takesFaults = false;
+    std::size_t faults = 0;
+    // The body of its first welcome.
+    std::string welcome;
 
 private:
+    class Carrier;
+
     void OnPacket(std::uint16_t id, ConstBytes body) override;
     void Transmit(const SendBuffer& frame) override { Send(frame); }
-    void OnFault(std::string_view what) override { ADD_FAILURE() << what; }
+    void OnFault(std::string_view what) override {
+        ++faults;
+        EXPECT_TRUE(takesFaults) << what;
+    }
     void OnGoodbye(Reason /*reason*/, const std::string& text) override { heard_.push_back("goodbye: " + text); }
     void OnSnapshot() override { ++snapshots; }
 
     std::vector<std::string> heard_;
+    std::vector<std::pair<std::uint16_t, std::string>> heldUp_;
 };
 
 // A server and its clients on the in-memory network, all on the test's thread and clock. Change the config, call
@@ -94,6 +118,8 @@ protected:
     TemporaryFolder folder;
     FakeNetwork wire;
     ServerConfig config;
+    // Of the peers that are dialled from now on.
+    Wiring wiring = Wiring::Packed;
     std::unique_ptr<Server> server;
     std::map<std::string, Scene*> scenes;
     std::vector<std::pair<std::shared_ptr<Peer>, std::unique_ptr<Network>>> peers;

@@ -61,6 +61,7 @@ TEST_F(Replication, InputsThatWereHeldUpAreMadeUpFor) {
 }
 
 TEST_F(Replication, WhatStandsStillCostsNothingAndAStepFourBytes) {
+    wiring = Wiring::Plain;
     StartWith(Yard());
     Peer& peer = Enter();
     Tick();
@@ -72,6 +73,20 @@ TEST_F(Replication, WhatStandsStillCostsNothingAndAStepFourBytes) {
     cart.SetPosition({20, -20});
     Tick();
     EXPECT_EQ(peer.lastSnapshotBytes, empty + 2 + 4);
+}
+
+TEST_F(Replication, PackedAnEvenMotionCostsFourBitsAndStandingStillNothing) {
+    StartWith(Yard());
+    Peer& peer = Enter();
+    Tick();
+    const std::size_t empty = peer.lastSnapshotBytes;
+    for (int count = 0; count < 50; ++count) Put(peer, "Rock", {10, 10});
+    Tick(2);
+    EXPECT_EQ(peer.lastSnapshotBytes, empty);
+    for (int count = 0; count < 20; ++count) Put(peer, "Cart", {}).Add(Rigidbody{.velocity = {100, -200}});
+    Tick(5);
+    // The rest is the field's tag and size, the busy numbers, and the first cart's id.
+    EXPECT_LE(peer.lastSnapshotBytes, empty + 20 / 2 + 5);
 }
 
 TEST_F(Replication, AThingLeavesTheViewLaterThanItEnters) {
@@ -138,6 +153,7 @@ TEST_F(Replication, EventsReachTheirAudience) {
 }
 
 TEST_F(Replication, AClientThatDoesNotReadGetsFewerSnapshotsBeforeItIsClosed) {
+    wiring = Wiring::Plain;
     config.limits.maxQueuedBytes = 65'535;
     StartWith(Yard());
     Peer& healthy = Enter();
