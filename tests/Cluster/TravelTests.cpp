@@ -17,6 +17,7 @@
 #include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Room/PlayRoom.h"
 #include "Tools/Client/Client.h"
+#include "Tools/Client/SnapshotReceiver.h"
 #include "tests/Cluster/ClusterFixture.h"
 #include "tests/GameServer/TemporaryFolder.h"
 #include "tests/Support/CapturedLog.h"
@@ -188,6 +189,22 @@ TEST_F(Travel, PlayersOfAllServersFillOneRoomAndNewRoomsGoWhereThereIsLeast) {
     }
     players[0].client.ListRooms();
     EXPECT_THAT(Hear(players[0]), ElementsAre("3 rooms"));
+}
+
+TEST_F(Travel, PlayGoesBackToUdpOnTheServerThatAPlayerIsSentTo) {
+    Player& mover = Enter(0);
+    const auto playsByUdpOn = [&](Node& node) {
+        Counter& received = node.counters["datagrams.received"];
+        return Until([&, lastBefore = mover.client.GetWorld().LastInput(), receivedBefore = received.Value()] {
+            return tickroom::detail::SnapshotReceiver::Of(mover.client).IsOnLane() && received.Value() > receivedBefore &&
+                   mover.client.GetWorld().LastInput() > lastBefore + 2;
+        });
+    };
+    EXPECT_TRUE(playsByUdpOn(nodes[0]));
+    mover.client.Join(RoomRequest::ById(RoomOf(Enter(1, {.type = "yard", .isPrivate = true}))));
+    EXPECT_THAT(Hear(mover), ElementsAre("2 joined yard"));
+    EXPECT_EQ(nodes[1].Players(), 2U);
+    EXPECT_TRUE(playsByUdpOn(nodes[1]));
 }
 
 TEST_F(Travel, AMoveKeepsThePlayerAndTheirStateAndARefusalLeavesThemWhereTheyWere) {

@@ -3,7 +3,7 @@ import socket
 import time
 
 import pytest
-from harness import PATIENCE_S, run, start, wait_for
+from harness import BACKENDS, PATIENCE_S, run, start, wait_for
 from platforms import INTERRUPT, frozen
 
 
@@ -59,6 +59,25 @@ def test_bots_play_over_websocket(start_server, tmp_path, certificate, uses_tls)
     result, report = load(tmp_path, server.http_port(), *flags.split(), *trust)
     assert result.returncode == 0, result.stdout
     assert report["latency_samples"] > 0
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_bots_play_over_lossy_udp_on_several_threads(start_server, tmp_path, backend):
+    server = start_server("--backend", backend, "--io-threads", 2)
+    flags = "--scenario rooms --clients 20 --duration 2 --udp --loss-percent 5 --threads 2 --decode-percent 50"
+    result, report = load(tmp_path, server.port, "--backend", backend, *flags.split())
+    assert result.returncode == 0, result.stdout
+    assert report["clients_connected"] == 20
+    assert report["udp_share"] > 0
+    assert report["snapshot_gap_ms"]["max"] > report["snapshot_gap_ms"]["p50"] > 0
+    assert server.count("lanes_opened") >= 20
+
+
+def test_bots_stay_on_tcp_when_the_server_has_no_udp(start_server, tmp_path):
+    flags = "--scenario rooms --clients 2 --duration 0.5 --udp"
+    result, report = load(tmp_path, start_server("--udp-port", "off").port, *flags.split())
+    assert (result.returncode, report["udp_share"]) == (0, 0)
+    assert "0.0% of the snapshots" in result.stdout
 
 
 def test_websocket_to_a_port_that_has_none_names_the_cause(start_server, tmp_path):

@@ -65,13 +65,13 @@ TEST(PackedChanges, AnyNumbersComeBackFromAnyBaselines) {
 
 // docs/protocol.md goes through these bits.
 TEST(PackedChanges, TheExampleOfTheManual) {
-    const std::array older{100, 40, 0, 0};
-    const std::array newer{150, 40, 0, 0};
+    const std::array older{100, 40, 0, 0, 7};
+    const std::array newer{125, 40, 0, 0, 7};
     BitWriter out;
-    out.PutGolomb(0b11, kBusyNumbersOrder);
+    out.PutGolomb(0, kBusyNumbersOrder);
     WriteChangeHead(out, {}, {.id = 1});
-    WriteChange(out, {{1, 2}, newer, older, 0b11}, std::array{201, 40, 2, 0});
-    EXPECT_EQ(Hex(out.Bytes()), "a79c02");
+    WriteChange(out, {{1, 2}, newer, older}, std::array{151, 40, 0, 0, 7});
+    EXPECT_EQ(Hex(out.Bytes()), "a100");
 }
 
 // The vector of RFC 8439, section 2.8.2, of which the tag covers all the rest.
