@@ -128,7 +128,7 @@ def test_the_server_takes_the_images_flags_and_uses_its_ports_and_volume():
     settings = dict(re.findall(r"^(\w+) = (.*)", output_of(server(), *flags, "--print-config"), re.MULTILINE))
     port = int(settings["port"])
     assert settings["http_port"] == '"auto"'
-    assert f"\nEXPOSE {port} {port + 1000}\n" in DOCKERFILE
+    assert f"\nEXPOSE {port} {port}/udp {port + 1000}\n" in DOCKERFILE
     assert f"\nVOLUME {json.loads(settings['data_dir'])}\n" in DOCKERFILE
 
 

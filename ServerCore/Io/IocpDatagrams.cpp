@@ -110,9 +110,10 @@ private:
         receive.envelope.Describe(receive.bytes);
         if (bound_.NeedsLocalAddresses()) receive.envelope.ExpectLocalAddress();
         Began();
-        NoteStarted(port_, receive,
-                    opened_.receiveMessage(opened_.socket.Get(), &receive.envelope.message, nullptr,
-                                           receive.Prepare<&IocpDatagramSocket::OnReceive>(this), nullptr) == 0);
+        const int result = opened_.receiveMessage(opened_.socket.Get(), &receive.envelope.message, nullptr,
+                                                  receive.Prepare<&IocpDatagramSocket::OnReceive>(this), nullptr);
+        // A waiting datagram that is too long fails the call at once, and unlike other failures it queues a completion.
+        NoteStarted(port_, receive, result == 0 || WSAGetLastError() == WSAEMSGSIZE);
     }
 
     void CancelPending() override { CancelIoEx(opened_.socket.Handle(), nullptr); }

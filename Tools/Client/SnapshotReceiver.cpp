@@ -48,9 +48,8 @@ void SnapshotReceiver::SendStrandedInputs() {
 
 bool SnapshotReceiver::SendInput(std::uint32_t sequence, const SendBuffer& frame) {
     if (!lane_) return false;
-    if (lane_->SendInput(sequence, frame)) return true;
-    SendStrandedInputs();
-    return false;
+    if (!lane_->SendInput(sequence, frame)) SendStrandedInputs();
+    return true;
 }
 
 void SnapshotReceiver::OnSessionSnapshot(const wire::S_PACKED_SNAPSHOT& snapshot) {

@@ -31,7 +31,7 @@ public:
 
     void OpenLane(const wire::Lane& offer);
     void CloseLane() { lane_.reset(); }
-    // False if the frame must go on the session.
+    // False without a lane. Otherwise it sends the frame one way or the other.
     bool SendInput(std::uint32_t sequence, const SendBuffer& frame);
     // As ClientLane::Tend.
     void Tend();

@@ -32,6 +32,10 @@ constexpr double kCongestedLoss = 0.25;
 constexpr double kClearLoss = 0.1;
 // So much more than the shortest round trip is spent in a queue on the way.
 constexpr Duration kCongestedDelay = 250ms;
+// In a slow room, the client's wait for its next input could pass for that.
+constexpr int kCongestedTicks = 3;
+// The shortest round trip creeps up by this in each period, since a route may become longer for good.
+constexpr Duration kAgeing = 5ms;
 
 }  // namespace
 
@@ -74,11 +78,13 @@ void LanePacer::NoteRoundTrip(Duration sample) {
 
 void LanePacer::JudgePath(TimePoint now) {
     const double loss = static_cast<double>(lost_) / (arrived_ + lost_);
+    shortestRoundTrip_ = std::min(shortestRoundTrip_ + kAgeing, roundTrip_);
+    const Duration congested = std::max(kCongestedDelay, kCongestedTicks * tickPeriod_);
     const Duration queueing = roundTrip_ - shortestRoundTrip_;
     // Only whole snapshots become baselines, so those of many datagrams must shrink at a lower loss.
-    if (loss > kCongestedLoss || 2 * spoilt_ > snapshots_ || queueing > kCongestedDelay) {
+    if (loss > kCongestedLoss || 2 * spoilt_ > snapshots_ || queueing > congested) {
         level_ = std::min(level_ + 1, kPaceLevels.size() - 1);
-    } else if (loss < kClearLoss && queueing < kCongestedDelay / 2 && level_ > 0) {
+    } else if (loss < kClearLoss && queueing < congested / 2 && level_ > 0) {
         --level_;
     }
     judgedAt_ = now;
@@ -93,7 +99,8 @@ bool LanePacer::IsOverdue(Duration tickPeriod, TimePoint now) const {
     return now - unanswered_.front().at > std::min<Duration>(patience, tickPeriod * (kOldestBaseline - 1));
 }
 
-SnapshotLane::Plan LanePacer::Plan() {
+SnapshotLane::Plan LanePacer::Plan(Duration tickPeriod) {
+    tickPeriod_ = tickPeriod;
     const PaceLevel& level = kPaceLevels[level_];
     const bool isDue = ++ticksSkipped_ >= level.ticksForASnapshot;
     if (isDue) ticksSkipped_ = 0;

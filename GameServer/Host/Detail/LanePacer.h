@@ -23,7 +23,7 @@ public:
     // Whether an acknowledgement is so late that the path counts as broken.
     bool IsOverdue(Duration tickPeriod, TimePoint now) const;
     // Once in each tick. The route is Datagrams or Skip.
-    SnapshotLane::Plan Plan();
+    SnapshotLane::Plan Plan(Duration tickPeriod);
     bool IsSlowed() const { return level_ > 0; }
 
 private:
@@ -36,6 +36,8 @@ private:
     void JudgePath(TimePoint now);
 
     std::vector<Sent> unanswered_;  // oldest first
+
+    Duration tickPeriod_{};
 
     // A round trip includes the client's wait for its next input, which carries the acknowledgement.
     Duration roundTrip_{};

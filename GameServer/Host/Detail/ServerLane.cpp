@@ -81,7 +81,7 @@ SnapshotLane::Plan ServerLane::PlanSnapshot(Duration tickPeriod) {
     const std::lock_guard lock(mutex_);
     plannedAt_ = now;
     if (state_ == State::Open && pacer_.IsOverdue(tickPeriod, now)) FallBack(now);
-    Plan plan = state_ == State::Open ? pacer_.Plan() : Plan{};
+    Plan plan = state_ == State::Open ? pacer_.Plan(tickPeriod) : Plan{};
     if (state_ == State::Open && pacer_.IsSlowed()) services_.slowedSnapshots.Add();
     plan.acknowledged = acknowledged_;
     return plan;

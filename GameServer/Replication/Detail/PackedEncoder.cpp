@@ -55,11 +55,13 @@ void TakeAcknowledgements(Acknowledgements& acks, const DatagramWindow& applied)
 
 bool PackedEncoder::Encode(Baseline& baseline, const Viewpoint& viewpoint, ByteList& out) {
     Acknowledgements& acks = *baseline.packed;
-    // A visit begins on the session, behind its S_JOINED and its walls.
-    const bool mayUseLane = viewpoint.plan.route != SnapshotLane::Route::Session && acks.encodedAt != 0;
+    TakeAcknowledgements(acks, viewpoint.plan.acknowledged);
+    // A visit begins on the session, behind its S_JOINED and its walls. A client that gets only parts of snapshots is
+    // given a whole one there too, since it holds back its rows, events and replies until then.
+    const bool hasBaseline = acks.encodedAt != 0 && acks.encodedAt - acks.acknowledgedAt < kOldestBaseline;
+    const bool mayUseLane = viewpoint.plan.route != SnapshotLane::Route::Session && hasBaseline;
     budgetBits_ =
         8 * (mayUseLane ? std::min(settings_.budgetBytes, viewpoint.plan.budgetBytes) : settings_.budgetBytes);
-    TakeAcknowledgements(acks, viewpoint.plan.acknowledged);
     acknowledged_ = Aged(acks.acknowledged, frame_.Number() - acks.acknowledgedAt);
     ages_ = TwoYoungest(acknowledged_);
     entries_.clear();

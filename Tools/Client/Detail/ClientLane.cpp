@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "Protocol/PacketCodec.h"
@@ -68,28 +69,26 @@ void ClientLane::NoteRoomChanged() {
 
 bool ClientLane::SendInput(std::uint32_t sequence, const SendBuffer& frame) {
     const TimePoint now = carrier_.Now();
-    if (!CarriesInputs(now) || frame.Size() > kMostBytesOfInputs || inputs_.size() == kMostKeptInputs) {
-        carriesInputsUntil_ = {};
-        return false;
-    }
-    inputs_.push_back({sequence, frame});
-    Send(now);
-    return true;
+    if (inputs_.size() >= kMostKeptInputs && inputs_.front().isOnSession) inputs_.erase(inputs_.begin());
+    if (frame.Size() > kMostBytesOfInputs || inputs_.size() >= kMostKeptInputs) carriesInputsUntil_ = {};
+    inputs_.push_back({sequence, frame, false});
+    if (CarriesInputs(now)) Send(now);
+    return CarriesInputs(now);
 }
 
 std::vector<SendBuffer> ClientLane::TakeStrandedInputs() {
     std::vector<SendBuffer> frames;
-    if (inputs_.empty() || CarriesInputs(carrier_.Now())) return frames;
-    frames.reserve(inputs_.size());
-    for (const SentInput& input : inputs_) frames.push_back(input.frame);
-    inputs_.clear();
+    if (CarriesInputs(carrier_.Now())) return frames;
+    for (SentInput& input : inputs_) {
+        if (!std::exchange(input.isOnSession, true)) frames.push_back(input.frame);
+    }
     return frames;
 }
 
 void ClientLane::Tend() {
     const TimePoint now = carrier_.Now();
     const Duration quiet = now - sentAt_;
-    if (owesAcknowledgement_ || !inputs_.empty()) {
+    if (owesAcknowledgement_ || (!inputs_.empty() && CarriesInputs(now))) {
         // Half a tick more than lies between two inputs, so that this adds nothing while they flow.
         if (quiet >= tickPeriod_ + tickPeriod_ / 2) Send(now);
     } else if (quickProbesLeft_ > 0 && quiet >= kQuickProbePeriod) {
@@ -102,8 +101,9 @@ void ClientLane::Tend() {
 
 void ClientLane::Send(TimePoint now, std::uint64_t echo) {
     // The newest that fit. A frame's header is no shorter than the tag and the size that stand in its place.
+    const std::size_t most = CarriesInputs(now) ? kMostRepeatedInputs : 0;
     auto first = inputs_.end();
-    for (std::size_t count = 0, bytes = 0; first != inputs_.begin() && count < kMostRepeatedInputs; ++count, --first) {
+    for (std::size_t count = 0, bytes = 0; first != inputs_.begin() && count < most; ++count, --first) {
         bytes += (first - 1)->frame.Size();
         if (bytes > kMostBytesOfInputs) break;
     }

@@ -25,9 +25,9 @@ public:
     void NoteSnapshot(bool cameAsDatagrams, std::uint32_t lastInput, Duration tickPeriod);
     void NoteRoomChanged();
 
-    // The frame is a C_INPUT. False if it must go on the session, behind what TakeStrandedInputs gives.
+    // The frame is a C_INPUT. False if it has not gone, and TakeStrandedInputs now has it.
     bool SendInput(std::uint32_t sequence, const SendBuffer& frame);
-    // Once the lane has stopped carrying inputs: those that it may have lost. The server ignores what it has had.
+    // Once the lane has stopped carrying inputs: those that must go on the session. The server ignores what it has had.
     std::vector<SendBuffer> TakeStrandedInputs();
 
     // A few times a second or more: sends the probes, and the acknowledgements that no input has taken along.
@@ -37,6 +37,8 @@ private:
     struct SentInput {
         std::uint32_t sequence;
         SendBuffer frame;
+        // It is repeated in datagrams all the same, or a later input could overtake it and have it dropped.
+        bool isOnSession;
     };
 
     bool CarriesInputs(TimePoint now) const { return now < carriesInputsUntil_; }

@@ -305,6 +305,27 @@ TEST_F(Lanes, EachDatagramOfALargeSnapshotCountsByItself) {
     EXPECT_EQ(peer.GetWorld().Things().size(), 13U);
 }
 
+TEST_F(Lanes, AClientThatGetsOnlyPartsOfSnapshotsIsSentAWholeOneOnTheSession) {
+    Peer& peer = StartPlaying();
+    for (int count = 0; count < 12; ++count) SceneOf(peer).Create("sign").Add(Networked{std::string(250, 's')});
+    TimePoint passedAt;
+    wire.SetDatagramFilter([&](const FakeDatagram& it) {
+        return it.to == server->Address() || std::exchange(passedAt, clock.Now()) != clock.Now();
+    });
+    Play(peer, 34);
+    EXPECT_EQ(peer.GetWorld().Things().size(), 13U);
+    EXPECT_FALSE(peer.GetWorld().IsPartial());
+}
+
+TEST_F(Lanes, AnInputThatIsLateOnTheSessionIsNotOvertakenByTheFirstDatagram) {
+    StartWith(Yard());
+    Peer& peer = Enter();
+    peer.losesWhatItSends = true;
+    Play(peer, 8);
+    EXPECT_TRUE(peer.IsOnUdp());
+    ExpectEveryStepTaken(peer);
+}
+
 TEST_F(Lanes, DatagramsAreChargedAsPacketsAre) {
     config.limits.packetsPerSecond = 50;
     config.limits.packetBurst = 50;
@@ -319,7 +340,7 @@ int RunPacer(tickroom::detail::LanePacer& pacer, TimePoint& now, std::uint64_t& 
     tickroom::detail::DatagramWindow applied;
     int snapshots = 0;
     for (int tick = 0; tick < 300; ++tick, now += 50ms) {
-        if (pacer.Plan().route == tickroom::detail::SnapshotLane::Route::Skip) continue;
+        if (pacer.Plan(50ms).route == tickroom::detail::SnapshotLane::Route::Skip) continue;
         snapshots += tick >= 280 ? 1 : 0;
         pacer.NoteSent(++number, now);
         if (number % oneLostIn == 0) continue;
@@ -339,7 +360,19 @@ TEST(LanePacer, ItBacksOffForHeavyLossOrAQueueAndNotForARadiosLoss) {
     EXPECT_LE(RunPacer(pacer, now, number, 80ms, 2), 7);
     EXPECT_EQ(RunPacer(pacer, now, number, 80ms, 1000), 20);
     EXPECT_LE(RunPacer(pacer, now, number, 500ms, 1000), 7);
-    EXPECT_LT(pacer.Plan().budgetBytes, 1000U);
+    EXPECT_LT(pacer.Plan(50ms).budgetBytes, 1000U);
+}
+
+TEST(LanePacer, AClientsWaitForItsNextInputIsNoQueue) {
+    tickroom::detail::LanePacer pacer;
+    TimePoint now(1h);
+    pacer.Restart(1ms, now);
+    for (std::uint64_t number = 1; number < 60; ++number, now += 500ms) {
+        pacer.Plan(500ms);
+        pacer.NoteSent(number, now);
+        pacer.NoteAcknowledged({number, ~std::uint64_t{0}}, now + 450ms);
+    }
+    EXPECT_FALSE(pacer.IsSlowed());
 }
 
 }  // namespace

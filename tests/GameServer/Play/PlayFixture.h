@@ -61,6 +61,8 @@ public:
     bool isStalled = false;
     // The session's packets wait, as behind a lost segment, and datagrams pass.
     bool isSessionHeldUp = false;
+    // On the session.
+    bool losesWhatItSends = false;
     Wiring wiring = Wiring::Packed;
     // Otherwise a fault of the server's fails the test.
     bool takesFaults = false;
@@ -72,7 +74,9 @@ private:
     class Carrier;
 
     void OnPacket(std::uint16_t id, ConstBytes body) override;
-    void Transmit(const SendBuffer& frame) override { Send(frame); }
+    void Transmit(const SendBuffer& frame) override {
+        if (!losesWhatItSends) Send(frame);
+    }
     void OnFault(std::string_view what) override {
         ++faults;
         EXPECT_TRUE(takesFaults) << what;
