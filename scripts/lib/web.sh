@@ -12,7 +12,7 @@ install_web_packages() {
     fi
 }
 
-# build_web PRESET: bundles the page to where that preset's server looks for it.
+# build_web PRESET: builds the library, and bundles the page to where that preset's server looks for it.
 build_web() {
     local python
     install_web_packages && python=$(python_with google.protobuf jinja2) &&
@@ -22,4 +22,9 @@ build_web() {
 # try_build_web PRESET
 try_build_web() {
     [[ -n ${TICKROOM_SKIP_WEB:-} ]] || (build_web "$1") || say "going on without the web page"
+}
+
+# pack_web FOLDER: writes the library's npm tarball there, and prints its path.
+pack_web() {
+    install_web_packages && node "$web_client/pack.js" "$1"
 }

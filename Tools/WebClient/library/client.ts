@@ -26,7 +26,7 @@ import { InputClock } from "./inputClock.js";
 import { Interpolator, type Placement } from "./interpolator.js";
 import { isSameParty, NO_PARTY, type Party } from "./party.js";
 import { Predictor } from "./predictor.js";
-import { failure, Requests } from "./requests.js";
+import { failure, Requests, type Answer } from "./requests.js";
 import { pack, type PackedStepFunction, type StepFunction } from "./stride.js";
 import type { Thing } from "./thing.js";
 import { cutToOne, ZERO, type Vec2 } from "./vec2.js";
@@ -163,16 +163,18 @@ export class Client {
     ): Promise<MessageShape<Reply>> {
         const name = `${method.parent.typeName}/${method.name}`;
         if (method.methodKind !== "unary") throw failure(`${name} streams, which a call cannot`, Reason.BAD_REQUEST);
-        const makeFrame = (request: number): Uint8Array => {
-            const body = toBinary(method.input, create(method.input, fields));
-            return encode.C_CALL({ request, name, body, lastTick: this.world.tick });
-        };
-        const { body } = await this.requests.ask(makeFrame, this.options.callTimeoutMs ?? 30_000);
+        const { body } = await this.sendCall(name, () => toBinary(method.input, create(method.input, fields)));
         try {
             return fromBinary(method.output, body);
         } catch {
             throw failure(`a ${method.output.typeName} does not parse`, Reason.BAD_REQUEST);
         }
+    }
+
+    /** The same with a name such as "rpg.Shop/Buy", and with the request and the reply as serialised messages. */
+    async callByName(name: string, body: Uint8Array): Promise<Uint8Array> {
+        // A copy, since a packet's bytes are only a view.
+        return (await this.sendCall(name, () => body)).body.slice();
     }
 
     /** The name is that of a player or of a queue, as the action needs. */
@@ -276,6 +278,14 @@ export class Client {
         } catch (error) {
             console.error(error);
         }
+    }
+
+    // The body is made inside the request, so that one which cannot be serialised rejects with BAD_REQUEST.
+    private sendCall(name: string, makeBody: () => Uint8Array): Promise<Answer> {
+        return this.requests.ask(
+            (request) => encode.C_CALL({ request, name, body: makeBody(), lastTick: this.world.tick }),
+            this.options.callTimeoutMs ?? 30_000,
+        );
     }
 
     private sendInput(): void {
@@ -390,7 +400,8 @@ export class Client {
             },
             S_GROUND: (part) => this.predictor.addGround(part),
             S_SNAPSHOT: (snapshot) => this.takeSnapshot(() => this.world.apply(snapshot), snapshot.ownStep),
-            S_PACKED_SNAPSHOT: (snapshot) => this.takeSnapshot(() => this.world.applyPacked(snapshot), snapshot.ownStep),
+            S_PACKED_SNAPSHOT: (snapshot) =>
+                this.takeSnapshot(() => this.world.applyPacked(snapshot), snapshot.ownStep),
             // Only a client with a UDP lane is told to wait.
             S_WAIT: () => undefined,
             S_ROWS: (rows) => {

@@ -2,7 +2,18 @@ import { encode } from "./generated/EngineHandler.js";
 import { Reason } from "./generated/Tickroom_pb.js";
 
 /** The part of a browser's WebSocket that is needed. The package ws has it too. */
-export type Socket = Pick<WebSocket, "binaryType" | "onopen" | "onmessage" | "onclose" | "onerror" | "send" | "close">;
+export interface Socket {
+    binaryType: string;
+    onopen: SocketListener | null;
+    onmessage: SocketListener | null;
+    onclose: SocketListener | null;
+    onerror: SocketListener | null;
+    send(frame: Uint8Array): void;
+    close(): void;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each kind of socket has event classes of its own.
+type SocketListener = (event: any) => void;
 
 export interface Login {
     /** Empty for a guest; "register" or "password", with a password as the secret; "token"; or the game's own. */
@@ -191,7 +202,12 @@ export class Connection {
         socket.binaryType = "arraybuffer";
         socket.onopen = () =>
             socket.send(
-                encode.C_HELLO({ protocolVersion: PROTOCOL_VERSION, gameVersion: this.options.gameVersion, packedSnapshots: true, ...login }),
+                encode.C_HELLO({
+                    protocolVersion: PROTOCOL_VERSION,
+                    gameVersion: this.options.gameVersion,
+                    packedSnapshots: true,
+                    ...login,
+                }),
             );
         socket.onerror = () => undefined;
         socket.onclose = () => this.lose(Reason.CONNECTION_LOST, "the connection was lost");

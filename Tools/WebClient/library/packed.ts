@@ -75,7 +75,9 @@ const unfold = (code: number): number => (code % 2 === 1 ? (code + 1) / 2 : -cod
 
 function readJump(bits: BitReader): number {
     if (bits.bit()) return 1;
-    return unfold(bits.bit() ? FIRST_SMALL_JUMP + bits.take(SMALL_JUMP_BITS) : FIRST_LARGE_JUMP + bits.golomb(LARGE_JUMP_ORDER));
+    return unfold(
+        bits.bit() ? FIRST_SMALL_JUMP + bits.take(SMALL_JUMP_BITS) : FIRST_LARGE_JUMP + bits.golomb(LARGE_JUMP_ORDER),
+    );
 }
 
 interface Context {

@@ -35,7 +35,7 @@ export class Predictor {
     /** How far the last snapshot was from what had been predicted. */
     lastCorrection = 0;
     /** Of the room's step function, after the last input. */
-    state = NO_BYTES;
+    state: Uint8Array = NO_BYTES;
     /** As the server last had it. Nothing in a room in which characters only walk on flat ground. */
     ownStep?: { function: string; height: number; state: Uint8Array };
     private isGroundArriving = false;

@@ -1,5 +1,13 @@
 import { known, readFields, take, type Fields } from "./fields.js";
-import type { S_EVENT, S_PACKED_SNAPSHOT, S_ROWS, S_ROWS_Change, S_SCHEMA, S_SNAPSHOT, Thing as SentThing } from "./generated/Tickroom_pb.js";
+import type {
+    S_EVENT,
+    S_PACKED_SNAPSHOT,
+    S_ROWS,
+    S_ROWS_Change,
+    S_SCHEMA,
+    S_SNAPSHOT,
+    Thing as SentThing,
+} from "./generated/Tickroom_pb.js";
 import { applyChanges } from "./packed.js";
 import { Thing } from "./thing.js";
 
@@ -100,7 +108,6 @@ export class World {
         ({ tick: this.tick, lastInput: this.lastInput } = snapshot);
         const { thing, speed, radius, blockedBy } = snapshot.character ?? this.own;
         this.own = { thing, speed, radius, blockedBy, x: snapshot.x ?? this.own.x, y: snapshot.y ?? this.own.y };
-
     }
 
     /** Adds it, or replaces what the one with its id has. */

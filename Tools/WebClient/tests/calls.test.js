@@ -23,6 +23,13 @@ test("a call gets its reply or the reason why not, in a room and outside one", a
     await assert.rejects(client.call(Vault.method.pack, { dropFirst: 1 }), /not so many/);
 });
 
+test("a call by name takes and gives bytes", async (t) => {
+    const client = connect(t, await startWebGame(t));
+    const words = Uint8Array.of(0x0a, 2, 0x68, 0x69);
+    assert.deepEqual(await client.callByName("web.Desk/Echo", words), words);
+    await assert.rejects(client.callByName("web.Desk/Refuse", words), { message: "hi", cause: Reason.DENIED });
+});
+
 test("a call that cannot be sent is refused, and the session goes on", async (t) => {
     const client = connect(t, await startWebGame(t));
     await assert.rejects(client.call(Desk.method.echo, { text: "x".repeat(70_000) }), { cause: Reason.BAD_REQUEST });

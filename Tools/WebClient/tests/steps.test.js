@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
+import { importSource } from "./importSource.js";
 import { connect, delayLine, startServer, waitFor } from "./support.js";
 import { startWebGame } from "./webGame.js";
 
@@ -29,15 +29,7 @@ async function play(t, server, type) {
 }
 
 test("the page's dash needs no correction, and keeps its cooldown", async (t) => {
-    const [bundle] = buildSync({
-        entryPoints: [pathOf("../page/dash.ts")],
-        bundle: true,
-        format: "esm",
-        write: false,
-    }).outputFiles;
-    const { walkOrDash } = await import(
-        `data:text/javascript;base64,${Buffer.from(bundle.contents).toString("base64")}`
-    );
+    const { walkOrDash } = await importSource("page/dash.ts");
     const { client, seen, walkUntil } = await play(t, await startServer(t), "town");
     let inputs = 0;
     client.predict(walkOrDash, () => ({ dash: ++inputs > 0 }));

@@ -24,7 +24,9 @@ def run_with_node(name):
     subprocess.run(["node", f"tests/{name}.test.js"], cwd=CLIENT, timeout=400, check=True)
 
 
-@pytest.mark.parametrize("name", ["websocket", "agreement", "client", "calls", "rows", "parties", "steps"])
+@pytest.mark.parametrize(
+    "name", ["websocket", "agreement", "client", "calls", "rows", "parties", "steps", "jitter", "package"]
+)
 def test_protocol(name):
     run_with_node(name)
 
