@@ -1,4 +1,5 @@
 add_subdirectory(Client)
+add_subdirectory(CClient)
 add_subdirectory(DummyClient)
 
 if(TICKROOM_BUILD_BENCHMARKS)

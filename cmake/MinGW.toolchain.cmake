@@ -10,6 +10,7 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 
 # Without MinGW's runtime DLLs to find, a program starts on any Windows and under a plain `wine`.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
 
 # Unoptimised templates overflow the 32,767 sections of an ordinary COFF object.
 set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)

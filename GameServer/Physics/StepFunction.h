@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 
 #include "GameServer/Physics/WalkMap.h"
 
@@ -66,6 +67,10 @@ public:
               step(stride, input, state);
               saved.Set(state);
           }) {}
+
+    // The same for a language without Protobuf's C++ classes. The name is the full name of the state's message.
+    StepFunction(std::string stateName, std::function<void(Stride&, const std::string& input, StepState&)> step)
+        : name_(std::move(stateName)), step_(std::move(step)) {}
 
     // That of the state's message, by which a client knows which function a room has. Empty for plain walking.
     const std::string& Name() const { return name_; }

@@ -155,7 +155,7 @@ std::uint32_t Conversation::ChangeParty(PartyAction action, const std::string& n
     return packet.request();
 }
 
-void Conversation::SendCall(const std::string& name, const std::string& body, OnResult<std::string> done) {
+std::uint32_t Conversation::CallByName(const std::string& name, const std::string& body, OnResult<std::string> done) {
     wire::C_CALL packet;
     packet.set_request(++lastRequest_);
     packet.set_name(name);
@@ -164,6 +164,7 @@ void Conversation::SendCall(const std::string& name, const std::string& body, On
     packet.set_last_tick(snapshots_->IsOnLane() ? snapshots_->WholeTick() : world_.Tick());
     openCalls_[packet.request()] = std::move(done);
     SendOrRefuse(packet, packet.request());
+    return packet.request();
 }
 
 void Conversation::Refuse(std::uint32_t request, Reason reason, const std::string& text) {

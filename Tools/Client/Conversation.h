@@ -115,11 +115,13 @@ public:
     // first calls nothing.
     template <typename Method>
     void Call(const typename Method::Request& request, OnResult<typename Method::Reply> done) {
-        SendCall(std::string(Method::kName), request.SerializeAsString(),
+        CallByName(std::string(Method::kName), request.SerializeAsString(),
                  [typed = std::move(done)](const Result<std::string>& bytes) {
                      if (typed) typed(detail::UnpackReply<typename Method::Reply>(bytes));
                  });
     }
+    // The same for a language without those types. The name is package.Service/Method, and the bytes are Protobuf's.
+    std::uint32_t CallByName(const std::string& name, const std::string& body, OnResult<std::string> done);
 
     void Leave();
     // A whisper is to a player's name.
@@ -182,7 +184,6 @@ private:
     friend class EngineClientHandler;
     friend class detail::SnapshotReceiver;
 
-    void SendCall(const std::string& name, const std::string& body, OnResult<std::string> done);
     // Tells the call of that number, or else onRefused.
     void Refuse(std::uint32_t request, Reason reason, const std::string& text);
     // Fails the call now. If the server answers it later, the answer is dropped.
