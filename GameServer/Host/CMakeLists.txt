@@ -4,7 +4,7 @@ tickroom_add_library(Host
             Player.cpp RunServer.cpp Server.cpp Settings.cpp
             Detail/Calls.cpp Detail/CheckMap.cpp Detail/CheckStore.cpp Detail/GameHooks.cpp Detail/KeyFiles.cpp
             Detail/LanePacer.cpp Detail/Lanes.cpp Detail/Listeners.cpp Detail/LoginSetup.cpp Detail/MapPicture.cpp
-            Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/ServerLane.cpp Detail/ServerParts.cpp
+            Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/SchemaFile.cpp Detail/ServerLane.cpp Detail/ServerParts.cpp
             Detail/SessionLink.cpp Detail/Shutdown.cpp Detail/Startup.cpp Detail/WebSite.cpp
     PUBLIC tickroom::Net tickroom::Protocol tickroom::Room tickroom::Store
     PRIVATE tickroom::Admin tickroom::Cluster tickroom::Http tickroom::Social

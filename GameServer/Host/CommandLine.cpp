@@ -86,6 +86,9 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
     check.add_option("FILE", checkedPath, "A backup; by default, the store that the server would use");
     MapCheckRequest mapCheck;
     const CLI::App& checkMap = AddCheckMap(app, mapCheck);
+    const CLI::App& printSchema =
+        *app.add_subcommand("print-schema", "Print what clients see as JSON, from which the generator makes typed state")
+             ->fallthrough();
     app.require_subcommand(0, 1);
 
     try {
@@ -101,6 +104,7 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
     if (copy) result.copiedPath = copiedPath;
     if (check) result.checkedPath = checkedPath;
     if (checkMap) result.mapCheck = mapCheck;
+    if (printSchema) result.printsSchema = true;
     if (*config) ReadConfigFile(configPath, result.config, game);
     for (const Setting& setting : settings) {
         for (const std::string& text : app.get_option(setting.Flag())->results()) {

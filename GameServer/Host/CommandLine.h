@@ -40,6 +40,8 @@ struct CommandLine {
     std::optional<std::string> checkedPath;
     // For the command `check-map`.
     std::optional<MapCheckRequest> mapCheck;
+    // For the command `print-schema`.
+    bool printsSchema = false;
 };
 
 // The arguments are UTF-8, without the program's name. It sets the variables of the game's settings. Throws Error.

@@ -21,6 +21,7 @@
 #include "GameServer/Host/CommandLine.h"
 #include "GameServer/Host/Detail/CheckMap.h"
 #include "GameServer/Host/Detail/CheckStore.h"
+#include "GameServer/Host/Detail/SchemaFile.h"
 #include "GameServer/Host/Detail/Listeners.h"
 #include "GameServer/Host/Detail/OldFiles.h"
 #include "GameServer/Host/Server.h"
@@ -188,6 +189,9 @@ int RunCommand(const std::vector<std::string>& arguments, const std::vector<Game
     } else if (commandLine.mapCheck) {
         IdleServer idle(commandLine.config, setUp);
         PrintAndFlush(detail::CheckMap(*commandLine.mapCheck, idle.server.Game()));
+    } else if (commandLine.printsSchema) {
+        IdleServer idle(commandLine.config, setUp);
+        PrintAndFlush(detail::FormatSchema(idle.server.Game().Describe()));
     } else if (commandLine.backupPath) {
         BackUp(*commandLine.backupPath, commandLine.config);
     } else if (commandLine.copiedPath) {

@@ -1,7 +1,7 @@
 tickroom_add_tests(DummyClientTests LABEL core SOURCES DummyClient/DummyClientTests.cpp LIBRARIES tickroom::Bots
                    tickroom::ClassicReplication)
 
-foreach(topic calls ids id_enum outputs sources classic project_template building)
+foreach(topic calls clients ids id_enum outputs sources classic project_template building)
     tickroom_add_pytest(PacketGenerator.${topic} LABEL generator PATH PacketGenerator/test_${topic}.py)
 endforeach()
 

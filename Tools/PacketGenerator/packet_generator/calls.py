@@ -53,14 +53,7 @@ class CallHeaders:
         name = cpp_name(service.name)
         taken = {name, *_MEMBERS}
         calls = []
-        for method in service.method:
-            # Not an error, since the file may also describe a gRPC service that is none of our business.
-            if method.client_streaming or method.server_streaming:
-                self.warnings.append(
-                    f"{_place(source, service, method)}: warning: {service.name}.{method.name} is left out: "
-                    "a call has one request and one reply, and cannot stream"
-                )
-                continue
+        for method in unary_methods(service, source, self.warnings):
             member = cpp_name(method.name)
             while member in taken:
                 member += "_"
@@ -68,6 +61,20 @@ class CallHeaders:
             request, reply = self._classes[method.input_type], self._classes[method.output_type]
             calls.append(Call(member, f"{full_name}/{method.name}", request, reply))
         return Service(name, calls)
+
+
+def unary_methods(service: ServiceDescriptorProto, source: Source, warnings: list[str]) -> list[MethodDescriptorProto]:
+    """One that streams is no error, since the file may also describe a gRPC service that is none of our business."""
+    methods = []
+    for method in service.method:
+        if method.client_streaming or method.server_streaming:
+            warnings.append(
+                f"{_place(source, service, method)}: warning: {service.name}.{method.name} is left out: "
+                "a call has one request and one reply, and cannot stream"
+            )
+        else:
+            methods.append(method)
+    return methods
 
 
 def _class_of(full_name: str, file: FileDescriptorProto) -> str:

@@ -1,11 +1,13 @@
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from packet_generator.errors import GeneratorError
 from packet_generator.generate import make_plan
 from packet_generator.options import Options, parse_options
 from packet_generator.outputs import stale, write_all
 from packet_generator.sources import read_sources
+from packet_generator.state import render_state
 
 MAX_CHANGES_SHOWN = 20
 
@@ -20,7 +22,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _write(files: Mapping[Path, bytes], only_checks: bool) -> dict[Path, bytes]:
+    """Returns those that have changed."""
+    changed = stale(files)
+    if only_checks and changed:
+        raise GeneratorError("\n".join(f"{path}: out of date; run again without --check" for path in changed))
+    write_all(changed)
+    return changed
+
+
 def _run(options: Options) -> None:
+    if options.is_schema:
+        _write(render_state(options), options.check)
+        return
     sources = read_sources(options.path, options.import_folders)
     if options.list_files:
         for source in sources:
@@ -36,10 +50,7 @@ def _run(options: Options) -> None:
     plan = make_plan(options, sources)
     for warning in plan.warnings:
         print(warning, file=sys.stderr)
-    changed = stale(plan.files)
-    if options.check and changed:
-        raise GeneratorError("\n".join(f"{path}: out of date; run again without --check" for path in changed))
-    write_all(changed)
+    changed = _write(plan.files, options.check)
 
     for change in plan.lock_changes[:MAX_CHANGES_SHOWN]:
         print(f"{options.lock}: {change}", file=sys.stderr)

@@ -5,7 +5,11 @@ from dataclasses import dataclass, field
 from os.path import realpath
 from pathlib import Path
 
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
 from packet_generator.calls import CallHeaders
+from packet_generator.csharp import CSharpFiles
+from packet_generator.csharp_names import namespace_of
 from packet_generator.errors import GeneratorError
 from packet_generator.id_enum import ids_from_enum, warn_of_id_enums
 from packet_generator.lock import Lock
@@ -55,8 +59,12 @@ def make_plan(options: Options, sources: Sequence[Source]) -> Plan:
                 path, contents = headers.render(source)
                 outputs.append((options.out_dir / path, contents))
         plan.warnings += headers.warnings
+    extra_values: dict[str, object] = {}
+    if options.lang == "cs":
+        messages_in_csharp, extra_values = _render_csharp(options, compiled.files, sources, plan, template)
+        outputs += messages_in_csharp
     if options.output:
-        outputs += _render(options, schema, plan, template)
+        outputs += _render(options, schema, plan, template, extra_values)
 
     inputs = [source.path for source in sources] + ([template] if template else [])
     taken = {realpath(path) for path in [*plan.files, *inputs]}
@@ -108,7 +116,31 @@ def _chosen(flag: str, names: Sequence[str], sources: Sequence[Source]) -> list[
     return [source for name, source in own.items() if name in names or ALL_MESSAGES in names]
 
 
-def _render(options: Options, schema: Schema, plan: Plan, project_template: Path | None) -> list[tuple[Path, bytes]]:
+def _render_csharp(
+    options: Options,
+    files: Sequence[FileDescriptorProto],
+    sources: Sequence[Source],
+    plan: Plan,
+    project_template: Path | None,
+) -> tuple[list[tuple[Path, bytes]], dict[str, object]]:
+    """The messages of the file and of its imports, and what the handler's template needs to name them."""
+    csharp = CSharpFiles(files, Templates(None if project_template else options.templates, {}))
+    main = files[-1]
+    # The client's library has the engine's own messages. A file that only defines options is of no use without reflection.
+    left_out = {file.name for file in files[:-1] if file.package == "tickroom.wire"} | {"google/protobuf/descriptor.proto"}
+    rendered = [csharp.render(source) for source in sources if source.name not in left_out]
+    plan.warnings += csharp.warnings
+    scope = f".{main.package}" if main.package else ""
+    values: dict[str, object] = {
+        "classes": {packet.name: csharp.classes[f"{scope}.{packet.name}"] for packet in plan.packets},
+        "namespace": options.namespace.replace("::", ".") if options.namespace else namespace_of(main),
+    }
+    return [(options.out_dir / path, contents) for path, contents in rendered], values
+
+
+def _render(
+    options: Options, schema: Schema, plan: Plan, project_template: Path | None, extra_values: dict[str, object]
+) -> list[tuple[Path, bytes]]:
     """The header and the stubs. Warnings go into the plan."""
     packets = plan.packets
     if not options.namespace and options.output == schema.package.partition(".")[0]:
@@ -124,6 +156,7 @@ def _render(options: Options, schema: Schema, plan: Plan, project_template: Path
         "packets": packets,
         "received": received,
         "sent": [packet for packet in packets if packet.is_sent],
+        **extra_values,
     }
     templates = Templates(None if project_template else options.templates, values)
     is_classic = options.style == CLASSIC_STYLE or project_template is not None

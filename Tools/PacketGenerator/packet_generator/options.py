@@ -20,6 +20,8 @@ _NAME = "[A-Za-z_][A-Za-z0-9_]*"
 @dataclass(frozen=True)
 class Options:
     path: Path
+    is_schema: bool
+    """Whether the path is a server's schema, and not a .proto file."""
     output: str | None
     recv: list[str]
     send: list[str]
@@ -60,12 +62,20 @@ def _prefixes(text: str) -> list[str]:
 def _check_packet_flags(parser: argparse.ArgumentParser, parsed: argparse.Namespace) -> None:
     only_lists_files = parsed.list_files or parsed.list_services
     is_about_packets = parsed.output or parsed.list_packets or parsed.recv or parsed.send or parsed.lock or parsed.stubs
-    if not is_about_packets and (parsed.calls or only_lists_files):
+    if not is_about_packets and (parsed.calls or only_lists_files or parsed.lang == "cs"):
         return
     if not (parsed.output or parsed.list_packets or only_lists_files):
         parser.error("--output is required, unless you ask for --list, or for --calls alone")
     if not (parsed.recv and parsed.send):
         parser.error("--recv and --send are required for packets")
+
+
+def _check_schema_flags(parser: argparse.ArgumentParser, parsed: argparse.Namespace) -> None:
+    if not parsed.output:
+        parser.error("--schema needs --output, the name of the file and of its types' scope")
+    useful = {"schema", "output", "out_dir", "lang", "namespace", "templates", "check"}
+    if any(value != parser.get_default(name) for name, value in vars(parsed).items() if name not in useful):
+        parser.error("--schema goes only with --output, --out-dir, --lang, --namespace, --templates and --check")
 
 
 def parse_options(arguments: Sequence[str] | None) -> Options:
@@ -76,9 +86,14 @@ def parse_options(arguments: Sequence[str] | None) -> Options:
     )
     add = parser.add_argument
     scoped_name = _matching(f"{_NAME}(::{_NAME})*", "a C++ name such as game::Player")
+    namespace = _matching(rf"{_NAME}((::|\.){_NAME})*", "a name such as game::net")
     class_name = _matching(_NAME, "a class name; a folder goes in --out-dir")
 
-    add("--path", type=Path, required=True, metavar="FILE", help="the .proto file")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--path", type=Path, metavar="FILE", help="the .proto file")
+    source.add_argument(
+        "--schema", type=Path, metavar="FILE", help="what a server's print-schema gave, for typed state in a client"
+    )
     add("--output", type=class_name, metavar="NAME", help="the class to generate, in NAME.h")
     for flag, verb in (("--recv", "handle"), ("--send", "send")):
         add(flag, type=_prefixes, default=[], metavar="A_,B_", help=f"how the names of packets to {verb} begin")
@@ -105,7 +120,7 @@ def parse_options(arguments: Sequence[str] | None) -> Options:
         help="with --style classic: a header of yours that declares PacketSessionRef, PacketHeader and SendBuffer",
     )
     add("--lang", choices=list(HANDLER_SUFFIXES), default="cpp", help="the language to generate (default: cpp)")
-    add("--namespace", type=scoped_name, metavar="NAME", help="the class's namespace (default: none)")
+    add("--namespace", type=namespace, metavar="NAME", help="the class's namespace (default: none)")
     add("--session", type=scoped_name, default=DEFAULT_SESSION, metavar="CLASS", help="what handlers are given")
     add(
         "--messages",
@@ -146,7 +161,14 @@ def parse_options(arguments: Sequence[str] | None) -> Options:
     add("--check", action="store_true", help="write nothing, and fail if a file or the lock is stale")
 
     parsed = parser.parse_args(arguments)
-    _check_packet_flags(parser, parsed)
+    if parsed.schema:
+        _check_schema_flags(parser, parsed)
+    else:
+        _check_packet_flags(parser, parsed)
+    if parsed.lang != "cs" and "." in (parsed.namespace or ""):
+        parser.error(f"--namespace: {parsed.namespace!r} is not a C++ name such as game::net")
+    if parsed.lang == "cs" and (parsed.calls or parsed.messages):
+        parser.error("--lang cs always writes the messages and the calls, so leave out --messages and --calls")
     if parsed.lang != "cpp" and parsed.calls:
         parser.error("--calls is for --lang cpp; in TypeScript, protoc-gen-es describes the services")
     if parsed.lang != "cpp" and (parsed.stubs or parsed.messages):
@@ -159,4 +181,6 @@ def parse_options(arguments: Sequence[str] | None) -> Options:
         parser.error("--session has no use with --style classic, whose handlers are given a PacketSessionRef")
     if parsed.style != CLASSIC_STYLE and parsed.includes:
         parser.error("--include is for --style classic")
-    return Options(**vars(parsed))
+    values = vars(parsed)
+    schema = values.pop("schema")
+    return Options(**values | {"path": schema or parsed.path, "is_schema": schema is not None})

@@ -10,7 +10,7 @@ from packet_generator.errors import GeneratorError
 from packet_generator.text import read_text
 
 BUILT_IN = Path(__file__).with_name("templates")
-HANDLER_SUFFIXES = {"cpp": ".h", "ts": ".ts"}
+HANDLER_SUFFIXES = {"cpp": ".h", "ts": ".ts", "cs": ".cs"}
 BUILT_IN_NAMES = sorted(path.name for path in BUILT_IN.glob("*.j2"))
 
 
