@@ -1,0 +1,43 @@
+using System;
+using System.Linq;
+using System.Net.Security;
+using System.Security.Authentication;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+using System.Text.RegularExpressions;
+
+namespace Tickroom
+{
+    internal static class Trust
+    {
+        private const string ServerAuthentication = "1.3.6.1.5.5.7.3.1";
+
+        /// <summary>A check that takes those authorities in place of the system's. Null, for the system's own, if there are none.</summary>
+        public static RemoteCertificateValidationCallback? Only(string pem)
+        {
+            if (pem == "") return null;
+            X509Certificate2[] authorities = Regex.Matches(pem, "-----BEGIN CERTIFICATE-----([^-]*)-----END")
+                .Select(found => new X509Certificate2(Convert.FromBase64String(found.Groups[1].Value))).ToArray();
+            if (authorities.Length == 0) throw new AuthenticationException("TlsAuthorities holds no PEM certificate");
+            return (_, certificate, presented, errors) =>
+                certificate != null && (errors & ~SslPolicyErrors.RemoteCertificateChainErrors) == 0 &&
+                LeadsTo(authorities, certificate, presented);
+        }
+
+        // .NET Standard cannot be given other roots. So the chain is built with any root, which must then be one of ours.
+        private static bool LeadsTo(X509Certificate2[] authorities, X509Certificate certificate, X509Chain? presented)
+        {
+            using var chain = new X509Chain();
+            chain.ChainPolicy.RevocationMode = X509RevocationMode.NoCheck;
+            chain.ChainPolicy.VerificationFlags = X509VerificationFlags.AllowUnknownCertificateAuthority;
+            chain.ChainPolicy.ApplicationPolicy.Add(new Oid(ServerAuthentication));
+            chain.ChainPolicy.ExtraStore.AddRange(authorities);
+            for (int index = 1; index < presented?.ChainElements.Count; ++index)
+                chain.ChainPolicy.ExtraStore.Add(presented.ChainElements[index].Certificate);
+            using var leaf = new X509Certificate2(certificate);
+            if (!chain.Build(leaf)) return false;
+            byte[] root = chain.ChainElements[chain.ChainElements.Count - 1].Certificate.RawData;
+            return authorities.Any(authority => authority.RawData.SequenceEqual(root));
+        }
+    }
+}
