@@ -43,7 +43,7 @@ function(tickroom_add_pytest name)
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
     set(environment TICKROOM_BIN=$<TARGET_FILE_DIR:GameServer> TICKROOM_PROTOC=${TICKROOM_PROTOC}
                     TICKROOM_EMULATOR=${emulator} TICKROOM_BUILD=${PROJECT_BINARY_DIR} TICKROOM_SANITIZE=${TICKROOM_SANITIZE}
-                    TICKROOM_BACKENDS=${backends} PYTHONUTF8=1)
+                    TICKROOM_BACKENDS=${backends} TICKROOM_CLUSTER=${TICKROOM_CLUSTER} PYTHONUTF8=1)
     set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 ENVIRONMENT "${environment}")
 endfunction()
 
@@ -104,6 +104,7 @@ if(WIN32)
     add_library(AfterWindowsHeader OBJECT ${CMAKE_CURRENT_BINARY_DIR}/AfterWindowsHeader.cpp)
     target_link_libraries(AfterWindowsHeader PRIVATE tickroom::GameServer tickroom::Bots)
 endif()
+add_subdirectory(Clients)
 if(TICKROOM_CLUSTER)
     add_subdirectory(Cluster)
 endif()

@@ -47,3 +47,4 @@ python_with() {
 source "$root/scripts/lib/packages.sh"
 source "$root/scripts/lib/cmake.sh"
 source "$root/scripts/lib/web.sh"
+source "$root/scripts/lib/csharp.sh"

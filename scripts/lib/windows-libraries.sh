@@ -3,14 +3,13 @@
 
 # cmake/MinGW.toolchain.cmake searches this folder.
 windows_prefix=$cache_dir/windows
-windows_scratch=$cache_dir/windows-scratch
 
 # Runs in a subshell so that the lock, which keeps two checkouts from building at once, is released on return.
 install_windows_libraries() (
     mkdir -p "$windows_prefix/stamps"
     exec {lock}>"$windows_prefix/lock"
     flock "$lock"
-    rm -rf "$windows_scratch"
+    rm -rf "$sources_scratch"
 
     windows_library protobuf -Dprotobuf_BUILD_TESTS=OFF -Dprotobuf_BUILD_PROTOC_BINARIES=OFF -Dprotobuf_WITH_ZLIB=OFF
     windows_library fmtlib -DFMT_TEST=OFF -DFMT_DOC=OFF
@@ -32,7 +31,7 @@ install_windows_libraries() (
     windows_headers toml++ tomlplusplus tomlplusplus
     windows_headers nlohmann nlohmann_json nlohmann-json3
 
-    rm -rf "$windows_scratch"
+    rm -rf "$sources_scratch"
 )
 
 # windows_library SOURCE_PACKAGE [CMAKE_FLAG...]: for one that builds with CMake.
@@ -43,7 +42,7 @@ windows_library() { windows_source "$1" build_with_cmake "${@:2}"; }
 windows_source() {
     local package=$1 inputs
     shift
-    local stamp=$windows_prefix/stamps/$package work=$windows_scratch/$package
+    local stamp=$windows_prefix/stamps/$package work=$sources_scratch/$package
     inputs="$(x86_64-w64-mingw32-g++-posix -dumpversion) $(installed_upstream_version "$package") $*"
     if [[ -f $stamp && $(<"$stamp") == "$inputs" ]]; then return; fi
 
@@ -103,9 +102,9 @@ build_boost_url() {
     local library=$windows_prefix/lib/libboost_url.a
     if [[ $library -nt /usr/include/boost/url/src.hpp ]]; then return; fi
     say "building Boost.URL for Windows into $windows_prefix"
-    mkdir -p "$windows_scratch"
-    x86_64-w64-mingw32-g++-posix -std=c++20 -O1 -I "$windows_prefix/include" -c -xc++ -o "$windows_scratch/url.o" - \
-        <<<'#include <boost/url/src.hpp>' && x86_64-w64-mingw32-ar rcs "$library" "$windows_scratch/url.o" && return
+    mkdir -p "$sources_scratch"
+    x86_64-w64-mingw32-g++-posix -std=c++20 -O1 -I "$windows_prefix/include" -c -xc++ -o "$sources_scratch/url.o" - \
+        <<<'#include <boost/url/src.hpp>' && x86_64-w64-mingw32-ar rcs "$library" "$sources_scratch/url.o" && return
     die "could not build Boost.URL for Windows"
 }
 
@@ -133,47 +132,4 @@ if(PACKAGE_VERSION VERSION_GREATER_EQUAL PACKAGE_FIND_VERSION)
     set(PACKAGE_VERSION_COMPATIBLE TRUE)
 endif()
 END
-}
-
-# The version without Debian's revision. Generated code needs the libprotobuf of the host's protoc.
-installed_upstream_version() {
-    dpkg-query --show --showformat '${source:Package} ${source:Upstream-Version}\n' |
-        awk -v package="$1" '$1 == package && !seen++ { print $2 }'
-}
-
-# fetch_debian_source SOURCE_PACKAGE DIR: unpacks it into DIR/source.
-fetch_debian_source() {
-    local package=$1 work=$2 version
-    [[ -d $windows_scratch/apt ]] || index_debian_sources
-    mkdir -p "$work"
-    # A mirror may list a revision whose files it no longer has; an older one serves as well.
-    for version in $(with_source_index apt-cache showsrc --only-source "$package" |
-        awk '$1 == "Version:" { print $2 }' | sort -urV); do
-        if (cd "$work" && quietly with_source_index apt-get source --download-only --only-source "$package=$version"); then
-            quietly dpkg-source --extract "$work"/*.dsc "$work/source"
-            return
-        fi
-        rm -f "$work"/*.dsc
-    done
-    die "could not download the Debian source package $package"
-}
-
-# Most machines list no deb-src sources. A private list, derived from theirs, needs no root and changes no setting.
-index_debian_sources() {
-    local apt=$windows_scratch/apt file
-    mkdir -p "$apt/sources" "$apt/lists/partial" "$apt/cache/archives/partial"
-    for file in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
-        [[ -r $file ]] || continue
-        sed -E -e '/^deb-src\s/d' -e 's/^deb\s/deb-src /' -e 's/^Types:.*/Types: deb-src/' "$file" \
-            >"$apt/sources/${file##*/}"
-    done
-    # A third-party repository without sources fails the update, yet Debian's own index is then in place.
-    quietly with_source_index apt-get update || say "going on with the source lists that could be read"
-}
-
-# with_source_index apt-get|apt-cache ARGUMENT...
-with_source_index() {
-    local apt=$windows_scratch/apt
-    "$@" -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$apt/sources" \
-        -o Dir::State::Lists="$apt/lists" -o Dir::Cache="$apt/cache"
 }

@@ -37,14 +37,22 @@ def wire(tmp_path_factory):
     return SimpleNamespace(**classes)
 
 
-@pytest.fixture(scope="session")
-def certificate(tmp_path_factory):
+def make_certificate(folder):
     """The files of a self-signed certificate for localhost, and of its key."""
-    folder = tmp_path_factory.mktemp("tls")
     flags = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
     names = ["-addext", "subjectAltName=DNS:localhost"]
     subprocess.run([require_tool("openssl"), *flags.split(), *names], cwd=folder, check=True, capture_output=True)
     return folder / "cert.pem", folder / "key.pem"
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    return make_certificate(tmp_path_factory.mktemp("tls"))
+
+
+@pytest.fixture(scope="session")
+def other_certificate(tmp_path_factory):
+    return make_certificate(tmp_path_factory.mktemp("tls"))
 
 
 @pytest.fixture

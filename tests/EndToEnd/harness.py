@@ -38,11 +38,16 @@ def wait_for(condition, what):
     return result
 
 
+def require(found, what):
+    """Returns what was found. Without it the test is skipped, or under CI fails."""
+    if not found:
+        assert not os.environ.get("CI"), f"{what} is not installed"
+        pytest.skip(f"{what} is not installed")
+    return found
+
+
 def require_tool(name):
-    if path := shutil.which(name):
-        return path
-    assert not os.environ.get("CI"), f"{name} is not installed"
-    return pytest.skip(f"{name} is not installed")
+    return require(shutil.which(name), name)
 
 
 class Server:

@@ -1,4 +1,5 @@
-// The TypeScript client's driver, whose commands are in tests/Clients/README.md. It needs what build.js makes.
+// node driver.js STATE: the TypeScript client's driver, whose commands are in tests/Clients/README.md. It needs what
+// build.js makes, and the file of typed state.
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import WebSocket from "ws";
@@ -7,6 +8,7 @@ import { importSource } from "./importSource.js";
 
 const POLL_MS = 4;
 const { walkOrDash } = await importSource("page/dash.ts");
+const State = await importSource(process.argv[2]);
 
 let client;
 let wantsDash = false;
@@ -25,7 +27,7 @@ const callbacks = {
     thingEntered: (thing) => print("entered", thing.id, thing.kind),
     thingLeft: (thing) => print("left", thing.id),
     rows: (thing, collection) => print("rows", thing.id, collection),
-    event: (name, fields) => print("event", name, integerOf(fields, "amount")),
+    event: (name, fields) => name === State.Events.Hit.name && print("event Hit", State.Events.Hit.of(name, fields).amount),
     chat: (line) => print("chat", line.from, line.text),
     party: (party) => print("party", party.members.length, party.invitedBy.length),
     snapshot: () => (worstCorrection = Math.max(worstCorrection, client.lastCorrection)),
@@ -75,6 +77,12 @@ const commands = {
         const thing = findThing(id);
         const place = thing && client.placementOf(thing);
         print("place", place ? `${place.x} ${place.y}` : "none");
+    },
+    typed(id) {
+        const thing = findThing(id);
+        const [fame, purse, stacks] = [State.Fame.of(thing), State.Purse.of(thing), State.Stacks.of(thing)];
+        const maps = [State.Tallies.of(thing).get("wins")?.value, State.Notes.of(thing).get(7n)?.value];
+        print("typed", State.Mana.of(thing) ? 1 : 0, fame?.rank, fame?.points, purse?.gold, stacks[1]?.count, ...maps);
     },
     read: (id, component, field) => printValue(findThing(id)?.components[component], field),
     row(id, collection, index, field) {

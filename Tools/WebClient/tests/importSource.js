@@ -1,10 +1,14 @@
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-/** Imports a TypeScript file that dist/ does not export. The path is relative to Tools/WebClient. */
+const client = fileURLToPath(new URL("..", import.meta.url));
+
+/** Imports a TypeScript file that dist/ does not export. A relative path starts at Tools/WebClient. */
 export function importSource(path) {
     const [bundle] = buildSync({
-        entryPoints: [fileURLToPath(new URL(`../${path}`, import.meta.url))],
+        entryPoints: [resolve(client, path)],
+        alias: { "tickroom-client": resolve(client, "dist/index.js") },
         bundle: true,
         format: "esm",
         write: false,

@@ -1,0 +1,28 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(generator ${PROJECT_SOURCE_DIR}/Tools/PacketGenerator)
+add_custom_command(OUTPUT ${generated}/State.h
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${generator} ${TICKROOM_PYTHON} -B -m packet_generator
+            --schema ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/schema-1.json --output State --out-dir ${generated}
+    DEPENDS fixtures/schema-1.json ${generator}/packet_generator/state.py ${generator}/packet_generator/templates/state.h.j2
+    VERBATIM)
+add_custom_target(CppDriverState DEPENDS ${generated}/State.h)
+set_property(GLOBAL APPEND PROPERTY TICKROOM_GENERATION_STEPS CppDriverState)
+
+tickroom_add_program(CppDriver SOURCES CppDriver.cpp LIBRARIES tickroom::Client)
+tickroom_generate_packets(CppDriver PROTO ${PROJECT_SOURCE_DIR}/GameServer/Game/Sample.proto OUTPUT SampleClientHandler
+                          RECV S_ SEND C_)
+target_include_directories(CppDriver SYSTEM PRIVATE ${generated})
+add_dependencies(CppDriver CppDriverState)
+
+# As C99, which shows that the header is C.
+enable_language(C)
+tickroom_add_program(CDriver SOURCES CDriver.c LIBRARIES tickroom::C tickroom_dependency::Threads)
+set_target_properties(CDriver PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF LINKER_LANGUAGE CXX)
+
+tickroom_add_pytest(Clients.Cpp LABEL clients PATH test_native.py::TestCpp)
+tickroom_add_pytest(Clients.C LABEL clients PATH test_native.py::TestC)
+# Another compiler or a sanitizer would show nothing new in these.
+if(NOT CMAKE_CROSSCOMPILING AND NOT TICKROOM_SANITIZE)
+    tickroom_add_pytest(Clients.TypeScript LABEL web PATH test_typescript.py)
+    tickroom_add_pytest(Clients.CSharp LABEL csharp PATH test_csharp.py)
+endif()
