@@ -1,5 +1,7 @@
 #include "GameServer/Host/Detail/WebSite.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>

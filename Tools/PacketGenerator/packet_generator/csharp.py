@@ -114,8 +114,9 @@ class Scope:
 
 
 class CSharpFiles:
-    def __init__(self, files: Sequence[FileDescriptorProto], templates: Templates) -> None:
-        self._files = {file.name: file for file in files}
+    def __init__(self, files: Sequence[FileDescriptorProto], sources: Sequence[Source], templates: Templates) -> None:
+        # Those of the well-known types are not among them, since protoc finds those by itself.
+        self._sources = {source.name: source for source in sources}
         self._templates = templates
         self._messages = {name: message for file in files for name, message in walk_messages(file)}
         self.classes: dict[str, str] = {}
@@ -125,17 +126,16 @@ class CSharpFiles:
             self._name_types(file, package, f"global::{namespace}." if namespace else "global::")
         self.warnings: list[str] = []
 
-    def render(self, source: Source) -> tuple[Path, bytes]:
+    def render(self, file: FileDescriptorProto) -> tuple[Path, bytes]:
         """Its path within the output folder, and its contents."""
-        file = self._files[source.name]
         if file.syntax not in ("", "proto2", "proto3"):
-            raise GeneratorError(f"{source.path}: C# is generated from proto2 and proto3, and not from editions")
+            raise GeneratorError(f"{file.name}: C# is generated from proto2 and proto3, and not from editions")
         package = f".{file.package}" if file.package else ""
         top = Scope(
             messages=[self._message(package, message, file) for message in file.message_type],
             enums=[self._enum(package, enum) for enum in file.enum_type],
         )
-        services = [self._service(file.package, service, source) for service in file.service]
+        services = [self._service(file.package, service, self._sources[file.name]) for service in file.service]
         text = self._templates.render(
             "messages.cs.j2", proto_file=file.name, namespace=namespace_of(file), top=top, services=services
         )

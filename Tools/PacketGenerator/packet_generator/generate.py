@@ -124,11 +124,11 @@ def _render_csharp(
     project_template: Path | None,
 ) -> tuple[list[tuple[Path, bytes]], dict[str, object]]:
     """The messages of the file and of its imports, and what the handler's template needs to name them."""
-    csharp = CSharpFiles(files, Templates(None if project_template else options.templates, {}))
+    csharp = CSharpFiles(files, sources, Templates(None if project_template else options.templates, {}))
     main = files[-1]
     # The client's library has the engine's own messages. A file that only defines options is of no use without reflection.
     left_out = {file.name for file in files[:-1] if file.package == "tickroom.wire"} | {"google/protobuf/descriptor.proto"}
-    rendered = [csharp.render(source) for source in sources if source.name not in left_out]
+    rendered = [csharp.render(file) for file in files if file.name not in left_out]
     plan.warnings += csharp.warnings
     scope = f".{main.package}" if main.package else ""
     values: dict[str, object] = {

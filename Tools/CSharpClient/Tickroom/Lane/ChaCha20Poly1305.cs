@@ -43,7 +43,7 @@ namespace Tickroom
             for (int index = 0; index < input.Length; ++index)
             {
                 if (index % BlockBytes == 0) MakeBlock(key, nonce, (uint)(1 + index / BlockBytes), stream);
-                output[index] = (byte)(input[index] ^ stream[index % BlockBytes]);
+                output[index] = (byte)(input.At(index) ^ stream[index % BlockBytes]);
             }
         }
 

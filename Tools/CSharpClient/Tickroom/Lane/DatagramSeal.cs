@@ -71,7 +71,7 @@ namespace Tickroom
             if (datagram.Length is <= ChaCha20Poly1305.TagBytes or > MostBytes) return 0;
             // Anyone can send these bytes, so a bad number must not cost an exception.
             int headerBytes = 1;
-            while (headerBytes <= 10 && datagram[headerBytes - 1] >= 0x80) ++headerBytes;
+            while (headerBytes <= 10 && datagram.At(headerBytes - 1) >= 0x80) ++headerBytes;
             if (headerBytes > 10) return 0;
             ulong number = new WireReader(datagram).ReadUInt64();
             ReadOnlySpan<byte> rest = datagram[headerBytes..];

@@ -35,7 +35,7 @@ namespace Tickroom
             ulong value = 0;
             for (int shift = 0; shift < 70; shift += 7)
             {
-                byte next = Take(1)[0];
+                byte next = Take(1).At(0);
                 value |= (ulong)(next & 0x7F) << shift;
                 if (next < 0x80) return value;
             }

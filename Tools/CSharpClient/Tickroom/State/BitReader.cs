@@ -23,7 +23,7 @@ namespace Tickroom
             get
             {
                 int left = 8 * _bytes.Length - _position;
-                return left == 0 || (left < 8 && _bytes[^1] >> (8 - left) == 0);
+                return left == 0 || (left < 8 && _bytes.At(_bytes.Length - 1) >> (8 - left) == 0);
             }
         }
 
@@ -33,7 +33,7 @@ namespace Tickroom
         public bool Bit()
         {
             if (_position == 8 * _bytes.Length) throw new InvalidDataException("changes that end too soon");
-            return ((_bytes[_position >> 3] >> (_position++ & 7)) & 1) != 0;
+            return ((_bytes.At(_position >> 3) >> (_position++ & 7)) & 1) != 0;
         }
 
         public long Bits(int count)

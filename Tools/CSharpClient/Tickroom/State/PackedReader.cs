@@ -83,8 +83,8 @@ namespace Tickroom
         {
             int[] numbers = thing.Numbers;
             if (_zeros.Length < numbers.Length) _zeros = new int[numbers.Length];
-            ReadOnlySpan<int> newer = newerAge == 0 ? _zeros : thing.History.At(_world.Tick - newerAge);
-            ReadOnlySpan<int> older = olderAge == 0 ? newer : thing.History.At(_world.Tick - olderAge);
+            Span<int> newer = newerAge == 0 ? _zeros : thing.History.At(_world.Tick - newerAge);
+            Span<int> older = olderAge == 0 ? newer : thing.History.At(_world.Tick - olderAge);
             _quiet.Clear();
             for (int index = 0; index < numbers.Length; ++index)
             {

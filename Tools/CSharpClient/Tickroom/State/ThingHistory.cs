@@ -26,7 +26,7 @@ namespace Tickroom
         }
 
         /// <summary>The numbers of the newest state that is no later than the tick.</summary>
-        public ReadOnlySpan<int> At(long tick)
+        public Span<int> At(long tick)
         {
             int size = _numbers.Length / States;
             for (long index = _count - 1; index >= Math.Max(_count - States, 0); --index)
