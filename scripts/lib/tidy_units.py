@@ -13,7 +13,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # These headers cannot be compiled alone: they need Unreal, or their project's precompiled header.
-NOT_STANDALONE = ["examples/unreal", "tests/Porting/tavern", "tests/Tools/PacketGenerator"]
+NOT_STANDALONE = [
+    "Tools/UnrealPlugin/Source/Tickroom/Public",
+    "Tools/UnrealPlugin/Source/Tickroom/Private/Tickroom*",
+    "tests/Porting/tavern", "tests/Tools/PacketGenerator"]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,23 @@ enable_language(C)
 tickroom_add_program(CDriver SOURCES CDriver.c LIBRARIES tickroom::C tickroom_dependency::Threads)
 set_target_properties(CDriver PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF UNITY_BUILD OFF LINKER_LANGUAGE CXX)
 
+# All of the Unreal plug-in that does not need the engine, compiled as Unreal compiles it. test_native.py runs its tests.
+set(plugin ${PROJECT_SOURCE_DIR}/Tools/UnrealPlugin/Source/Tickroom/Private)
+add_library(UnrealCore OBJECT ${plugin}/Core/ActorTable.cpp ${plugin}/Core/Session.cpp ${plugin}/Core/Steering.cpp
+            ${plugin}/Core/VelocityMeter.cpp)
+target_include_directories(UnrealCore PUBLIC ${plugin} ${PROJECT_SOURCE_DIR})
+target_link_libraries(UnrealCore PUBLIC tickroom::C)
+target_compile_features(UnrealCore PUBLIC cxx_std_20)
+# UBSan's check of virtual calls needs the type information.
+if(NOT MSVC AND NOT TICKROOM_SANITIZE)
+    target_compile_options(UnrealCore PRIVATE -fno-exceptions -fno-rtti)
+endif()
+tickroom_apply_settings(UnrealCore)
+set(tests ../Tools/UnrealPlugin)
+tickroom_add_program(UnrealCoreTests SOURCES ${tests}/ActorTests.cpp ${tests}/MotionTests.cpp ${tests}/SessionTests.cpp
+                     LIBRARIES UnrealCore GTest::gmock GTest::gtest_main)
+tickroom_leave_unoptimised(UnrealCoreTests)
+
 tickroom_add_pytest(Clients.Cpp LABEL clients PATH test_native.py::TestCpp)
 tickroom_add_pytest(Clients.C LABEL clients PATH test_native.py::TestC)
 # Another compiler or a sanitizer would show nothing new in these.

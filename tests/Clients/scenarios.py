@@ -56,10 +56,10 @@ class Scenarios:
         for name, steps in VECTORS.items():
             if how == "udp" or not name.startswith("udp"):
                 print(name)
+                driver = start_driver()
                 with contextlib.closing(MockServer(how)) as server:
-                    driver = start_driver()
                     play_vector(steps, how, driver, server)
-                    driver.stop()
+                driver.stop()
 
     def test_join(self, start_server, start_driver, how):
         port = port_of(start_server(), how)

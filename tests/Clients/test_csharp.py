@@ -55,6 +55,33 @@ class TestCSharp(Scenarios):
     def how(self, request):
         return request.param
 
+    def test_tls(self, start_server, start_driver, how, program, certificate, other_certificate):
+        if how == "ws" and "dotnet" not in program:
+            pytest.skip("Mono's WebSocket takes only the system's authorities")
+        super().test_tls(start_server, start_driver, how, certificate, other_certificate)
+
+    def test_a_certificate_must_be_from_the_authority_and_for_the_host(self, start_server, start_driver, signed):
+        driver = start_driver()
+        for name, authority, outcome in [("localhost", "stranger", "disconnected"), ("elsewhere", "ours", "disconnected"), ("localhost", "ours", "welcome")]:
+            server = start_server("--tls-cert-file", signed / f"{name}.pem", "--tls-key-file", signed / "key.pem")
+            driver.do("connect", "tcp", server.port, "Ann", signed / f"{authority}.pem")
+            driver.hear(outcome)
+
+
+@pytest.fixture(scope="module")
+def signed(tmp_path_factory):
+    """A folder with two authorities of one name, and two certificates that the first has signed."""
+    folder = tmp_path_factory.mktemp("authorities")
+    requests = ["genrsa -out key.pem"]
+    for name in ("ours", "stranger"):
+        requests.append(f"req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name}.pem -subj /CN=authority")
+    for name in ("localhost", "elsewhere"):
+        signing = f"-CA ours.pem -CAkey ours.key -addext subjectAltName=DNS:{name} -addext basicConstraints=CA:false"
+        requests.append(f"req -x509 -key key.pem -out {name}.pem -subj /CN={name} {signing}")
+    for request in requests:
+        subprocess.run([require_tool("openssl"), *request.split()], cwd=folder, check=True, capture_output=True)
+    return folder
+
 
 def test_requests_on_a_fake_clock(program):
     assert len(run(program, "requests")) == 9

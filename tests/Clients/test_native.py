@@ -27,6 +27,14 @@ class TestC(Scenarios):
     def driver_command(self):
         return command("CDriver")
 
-    def test_the_unreal_plugins_logic(self, start_server):
-        env = {**os.environ, "TICKROOM_PORT": str(start_server().port)}
-        subprocess.run(command("UnrealCoreTests"), env=env, check=True, timeout=4 * PATIENCE_S)
+    def test_the_unreal_plugins_logic(self, start_server, certificate):
+        sample = start_server("--tls-cert-file", certificate[0], "--tls-key-file", certificate[1], "--tls-optional")
+        env = {
+            **os.environ,
+            "TICKROOM_PORT": str(sample.port),
+            "TICKROOM_WEB_GAME_PORT": str(start_server(program="WebGame").port),
+            "TICKROOM_CERTIFICATE": str(certificate[0]),
+        }
+        printed = subprocess.run(command("UnrealCoreTests"), env=env, stdout=subprocess.PIPE, text=True, timeout=8 * PATIENCE_S, check=False)
+        assert printed.returncode == 0, printed.stdout
+        assert "SKIPPED" not in printed.stdout

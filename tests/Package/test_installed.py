@@ -66,7 +66,6 @@ def test_the_generator_runs(prefix, tmp_path):
 def test_the_headers_need_no_others_and_are_all_that_the_sample_and_the_docs_use(prefix):
     folder = prefix / "include/tickroom"
     users = [*folder.rglob("*.h"), *ROOT.glob("GameServer/Game/*.*"), *ROOT.glob("docs/*.md")]
-    users += ROOT.glob("examples/unreal/*/*.h")
     wanted = {name for path in users for name in includes(path)}
     ours = {name for name in wanted if (ROOT / name).exists() and not name.startswith("GameServer/Game/")}
     assert len(ours) > 50

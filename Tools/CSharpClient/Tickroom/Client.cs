@@ -36,12 +36,12 @@ namespace Tickroom
 
         public World World => Play.World;
 
-        public TimeSpan TickPeriod => TimeSpan.FromTicks((long)Math.Round(Play.TickSeconds * TimeSpan.TicksPerSecond));
+        public TimeSpan TickPeriod => SpanOf(Play.TickSeconds);
 
         public float ViewRadius => Play.ViewRadius;
 
         /// <summary>Smoothed, and zero until the first pong.</summary>
-        public TimeSpan RoundTrip => TimeSpan.FromSeconds(Link.RoundTrip);
+        public TimeSpan RoundTrip => SpanOf(Link.RoundTrip);
 
         /// <summary>In UTC, from the first pong on.</summary>
         public DateTime ServerTime => Link.ServerTime;
@@ -186,6 +186,9 @@ namespace Tickroom
 
         /// <summary>For the generated Send of a game's own packet.</summary>
         public void SendPacket(ushort id, IMessage packet) => Requests.Tell(id, packet, TellRefused);
+
+        // On Mono, TimeSpan.FromSeconds rounds to milliseconds.
+        private static TimeSpan SpanOf(double seconds) => TimeSpan.FromTicks((long)Math.Round(seconds * TimeSpan.TicksPerSecond));
 
         private Task<TReply> Call<TReply>(string name, byte[] body, Func<byte[], TReply> parse)
         {

@@ -27,6 +27,11 @@ namespace Tickroom
         // .NET Standard cannot be given other roots. So the chain is built with any root, which must then be one of ours.
         private static bool LeadsTo(X509Certificate2[] authorities, X509Certificate certificate, X509Chain? presented)
         {
+            using var leaf = new X509Certificate2(certificate);
+            bool IsOurs(X509Certificate2 it) => authorities.Any(authority => authority.RawData.SequenceEqual(it.RawData));
+            // One that is trusted by itself needs no chain, which Mono cannot build for an elliptic curve.
+            if (IsOurs(leaf)) return leaf.NotBefore <= DateTime.Now && DateTime.Now <= leaf.NotAfter;
+
             using var chain = new X509Chain();
             chain.ChainPolicy.RevocationMode = X509RevocationMode.NoCheck;
             chain.ChainPolicy.VerificationFlags = X509VerificationFlags.AllowUnknownCertificateAuthority;
@@ -34,10 +39,7 @@ namespace Tickroom
             chain.ChainPolicy.ExtraStore.AddRange(authorities);
             for (int index = 1; index < presented?.ChainElements.Count; ++index)
                 chain.ChainPolicy.ExtraStore.Add(presented.ChainElements[index].Certificate);
-            using var leaf = new X509Certificate2(certificate);
-            if (!chain.Build(leaf)) return false;
-            byte[] root = chain.ChainElements[chain.ChainElements.Count - 1].Certificate.RawData;
-            return authorities.Any(authority => authority.RawData.SequenceEqual(root));
+            return chain.Build(leaf) && IsOurs(chain.ChainElements[chain.ChainElements.Count - 1].Certificate);
         }
     }
 }

@@ -5,13 +5,14 @@ using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>Applies S_PACKED_SNAPSHOT to a world. It allocates only for a thing that enters or changes its shape.</summary>
+    /// <summary>Applies S_PACKED_SNAPSHOT to a world. It allocates only for a thing that enters, or that gains or loses a component.</summary>
     internal sealed class PackedReader
     {
         private const long OldestBaseline = 31;
         private const long Stopped = 3;
 
         private readonly World _world;
+        private readonly ThingReader _things = new();
         private readonly List<int> _quiet = new();
         private int[] _zeros = Array.Empty<int>();
 
@@ -27,25 +28,26 @@ namespace Tickroom
             foreach (uint id in first.Left) _world.Remove(id);
             foreach (SnapshotPart part in parts)
             {
-                ApplyThings(part.Head);
+                ApplyThings(part.Head, part.Things.Written);
                 ApplyChanges(part.Changes.Written);
             }
         }
 
-        private void ApplyThings(S_PACKED_SNAPSHOT part)
+        private void ApplyThings(S_PACKED_SNAPSHOT part, ReadOnlySpan<byte> encoded)
         {
-            if (part.Things.Count != part.Entered.Count) throw new InvalidDataException("things without the ticks at which they entered");
-            for (int index = 0; index < part.Things.Count; ++index)
+            var things = new WireReader(encoded);
+            foreach (uint entered in part.Entered)
             {
-                uint id = part.Things[index].Id;
-                uint entered = part.Entered[index];
+                Wire.Thing sent = _things.Read(things.ReadSpan());
+                uint id = sent.Id;
                 if (entered > part.Tick) throw new InvalidDataException("a thing that never entered");
                 uint enteredAt = entered == 0 ? _world.Known(id).History.EnteredAt : part.Tick + 1 - entered;
                 if (_world.Find(id)?.History.EnteredAt != enteredAt) _world.Remove(id);
-                Thing thing = _world.Put(part.Things[index]);
+                Thing thing = _world.Put(sent);
                 thing.History.EnteredAt = enteredAt;
                 thing.History.Add(part.Tick, thing.Numbers);
             }
+            if (!things.IsAtEnd) throw new InvalidDataException("things without the ticks at which they entered");
         }
 
         private void ApplyChanges(ReadOnlySpan<byte> changes)

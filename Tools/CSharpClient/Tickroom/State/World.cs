@@ -13,6 +13,7 @@ namespace Tickroom
         private readonly Dictionary<uint, Thing> _byId = new();
         private readonly Action<Thing> _onEntered;
         private readonly Action<Thing> _onLeft;
+        private readonly List<Layout> _layouts = new();
         private Layout[] _components = Array.Empty<Layout>();
         private Layout[] _events = Array.Empty<Layout>();
 
@@ -67,16 +68,20 @@ namespace Tickroom
         /// <summary>Adds it, or replaces the values of the one with its id.</summary>
         internal Thing Put(Wire.Thing sent)
         {
-            Layout[] layouts = sent.Components.Select(index => Pick(_components, index)).ToArray();
-            if (sent.Id == 0 || layouts.Length == 0 || sent.Components[0] != 0 ||
-                layouts.Sum(layout => (long)layout.NumberCount) != sent.Numbers.Count ||
-                layouts.Sum(layout => (long)layout.TextCount) != sent.Texts.Count)
+            (long numbers, long texts) = (0, 0);
+            _layouts.Clear();
+            foreach (uint index in sent.Components)
             {
-                throw new InvalidDataException("a thing that does not fit the schema");
+                _layouts.Add(Pick(_components, index));
+                (numbers, texts) = (numbers + _layouts[^1].NumberCount, texts + _layouts[^1].TextCount);
             }
+            if (sent.Id == 0 || _layouts.Count == 0 || sent.Components[0] != 0 || numbers != sent.Numbers.Count || texts != sent.Texts.Count)
+                throw new InvalidDataException("a thing that does not fit the schema");
             Thing? known = Find(sent.Id);
             Thing thing = known ?? new Thing(sent.Id) { Place = _things.Count };
-            (thing.Components, thing.Numbers, thing.Texts) = (layouts, sent.Numbers.ToArray(), sent.Texts.ToArray());
+            thing.Components = Refill(thing.Components, _layouts);
+            thing.Numbers = Refill(thing.Numbers, sent.Numbers);
+            thing.Texts = Refill(thing.Texts, sent.Texts);
             if (known != null) return thing;
             _things.Add(thing);
             _byId.Add(thing.Id, thing);
@@ -105,6 +110,13 @@ namespace Tickroom
                 if (index < sent.Numbers.Count && HasPassedOn((uint)sent.Numbers[index])) sent.Numbers[index] = 0;
             }
             return layout.Take(sent.Numbers, sent.Texts);
+        }
+
+        private static T[] Refill<T>(T[] array, List<T> values)
+        {
+            if (array.Length != values.Count) return values.ToArray();
+            values.CopyTo(array);
+            return array;
         }
     }
 }
