@@ -87,7 +87,8 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
     MapCheckRequest mapCheck;
     const CLI::App& checkMap = AddCheckMap(app, mapCheck);
     const CLI::App& printSchema =
-        *app.add_subcommand("print-schema", "Print what clients see as JSON, from which the generator makes typed state")
+        *app.add_subcommand("print-schema",
+                            "Print what clients see as JSON, from which the generator makes typed state")
              ->fallthrough();
     app.require_subcommand(0, 1);
 

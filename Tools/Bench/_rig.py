@@ -72,7 +72,9 @@ class Program:
 
 
 @contextlib.contextmanager
-def start(core: int, name: str, *flags: object, env: Mapping[str, str] | None = None, namespace: str = "") -> Iterator[Program]:
+def start(
+    core: int, name: str, *flags: object, env: Mapping[str, str] | None = None, namespace: str = ""
+) -> Iterator[Program]:
     """It runs in a temporary folder. The core is an index among those that we may use."""
     cores = sorted(os.sched_getaffinity(0))
     settings = [f"{key}={value}" for key, value in (env or {}).items()]
@@ -107,11 +109,15 @@ def certificate() -> Iterator[TlsFlags]:
         files = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", str(cert), "-keyout", str(key)]
         subprocess.run([*request.split(), *files], check=True, capture_output=True)
         # A handshake takes milliseconds at each end, so the bots must come more slowly.
-        yield TlsFlags(("--tls-cert-file", cert, "--tls-key-file", key), ("--tls", "--tls-ca-file", cert, "--ramp-rate", 150))
+        yield TlsFlags(
+            ("--tls-cert-file", cert, "--tls-key-file", key), ("--tls", "--tls-ca-file", cert, "--ramp-rate", 150)
+        )
 
 
 @contextlib.contextmanager
-def load(server: Program, scenario: str, clients: int, seconds: float, *flags: object, namespace: str = "") -> Iterator[Program]:
+def load(
+    server: Program, scenario: str, clients: int, seconds: float, *flags: object, namespace: str = ""
+) -> Iterator[Program]:
     """Yields once the clients have settled. They then stay for that long, and a little more."""
     own = ("--port", server.port(), "--scenario", scenario, "--clients", clients, "--json", "report.json")
     with start(-1, "DummyClient", *own, "--duration", SETTLE_S + seconds + 0.5, *flags, namespace=namespace) as program:

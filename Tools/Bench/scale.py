@@ -20,7 +20,9 @@ def rooms(name: str, *flags: object) -> dict[str, float]:
     for _ in range(ROUNDS):
         for clients in SIZES:
             with game_server() as server:
-                costs[clients].append(cost_of(server, "rooms", clients, SECONDS, "--decode-percent", DECODE_PERCENT, *flags))
+                costs[clients].append(
+                    cost_of(server, "rooms", clients, SECONDS, "--decode-percent", DECODE_PERCENT, *flags)
+                )
     return {
         f"{name}_{clients}_{figure}": median(getattr(cost, figure) for cost in costs[clients])
         for figure in ("cpu_us_per_client_tick", "p99_ms", "bots_late_p99_ms")

@@ -85,9 +85,13 @@ void EventQueue::ListenToRequests(ClientCallbacks& on) {
 void EventQueue::ListenToTheRoom(ClientCallbacks& on) {
     on.onLeftRoom = [this](const std::string& text) { Add(TICKROOM_EVENT_LEFT_ROOM).text = text; };
     on.onSnapshot = [this] { Add(TICKROOM_EVENT_SNAPSHOT); };
-    on.onThingEntered = [this](const Thing& thing) { AddAboutThing(TICKROOM_EVENT_THING_ENTERED, thing, thing.Kind()); };
+    on.onThingEntered = [this](const Thing& thing) {
+        AddAboutThing(TICKROOM_EVENT_THING_ENTERED, thing, thing.Kind());
+    };
     on.onThingLeft = [this](const Thing& thing) { AddAboutThing(TICKROOM_EVENT_THING_LEFT, thing, thing.Kind()); };
-    on.onRows = [this](const Thing& thing, const std::string& name) { AddAboutThing(TICKROOM_EVENT_ROWS, thing, name); };
+    on.onRows = [this](const Thing& thing, const std::string& name) {
+        AddAboutThing(TICKROOM_EVENT_ROWS, thing, name);
+    };
     on.onEvent = [this](const Record& record) {
         Event& event = Add(TICKROOM_EVENT_GAME_EVENT);
         event.name = record.type->name;

@@ -168,9 +168,12 @@ std::uint32_t tickroom_join(TickroomClient* client, const TickroomJoin* join) {
     return Catching(client, [&] {
         const TickroomJoin given = ReadSized(join, "TickroomJoin");
         const std::span<const std::uint64_t> others = ListOf(given.reserve_for, given.reserve_count);
-        return client->client.Join({OrEmpty(given.type), OptionsOf(given.options, given.option_count),
+        return client->client.Join({OrEmpty(given.type),
+                                    OptionsOf(given.options, given.option_count),
                                     EnumOf(given.mode, RoomRequest::Mode::ById, "mode of joining"),
-                                    OrEmpty(given.room_id), given.is_private, {others.begin(), others.end()}});
+                                    OrEmpty(given.room_id),
+                                    given.is_private,
+                                    {others.begin(), others.end()}});
     });
 }
 

@@ -73,7 +73,8 @@ bool tickroom_predict(TickroomClient* client, const char* state_name, TickroomSt
         const auto run = [step, user](Stride& stride, const std::string& input, StepState& state) {
             RunStep(step, user, stride, input, state);
         };
-        client->client.Predict(StepFunction(state_name, run), [make_input, user] { return MakeInput(make_input, user); });
+        client->client.Predict(StepFunction(state_name, run),
+                               [make_input, user] { return MakeInput(make_input, user); });
         return true;
     });
 }

@@ -54,12 +54,7 @@ enum {
     TICKROOM_CHAT_PARTY = 4
 };
 
-enum {
-    TICKROOM_JOIN_OR_CREATE = 0,
-    TICKROOM_JOIN_EXISTING = 1,
-    TICKROOM_JOIN_NEW = 2,
-    TICKROOM_JOIN_BY_ID = 3
-};
+enum { TICKROOM_JOIN_OR_CREATE = 0, TICKROOM_JOIN_EXISTING = 1, TICKROOM_JOIN_NEW = 2, TICKROOM_JOIN_BY_ID = 3 };
 
 enum {
     TICKROOM_PARTY_INVITE = 0,
@@ -77,23 +72,23 @@ enum { TICKROOM_CHARACTERS_LIST = 0, TICKROOM_CHARACTERS_CREATE = 1, TICKROOM_CH
 // The types of event, each with the fields of TickroomEvent that it sets. Ignore a type that you do not know.
 enum {
     TICKROOM_EVENT_WELCOME = 1,
-    TICKROOM_EVENT_RECONNECTING = 2,   // text. A welcome or a disconnection follows.
-    TICKROOM_EVENT_DISCONNECTED = 3,   // reason, text
-    TICKROOM_EVENT_ROOM_LIST = 4,      // request, rooms
-    TICKROOM_EVENT_JOINED = 5,         // request, which is 0 if the server has moved the player; one of rooms
-    TICKROOM_EVENT_LEFT_ROOM = 6,      // text
-    TICKROOM_EVENT_REFUSED = 7,        // request, reason, text
-    TICKROOM_EVENT_DONE = 8,           // request
-    TICKROOM_EVENT_REPLY = 9,          // request, bytes
-    TICKROOM_EVENT_CHARACTERS = 10,    // request, players
-    TICKROOM_EVENT_PARTY = 11,         // players, with the leader first; invited_by; name, of the queue
-    TICKROOM_EVENT_THING_ENTERED = 12, // thing; name, which is its kind
-    TICKROOM_EVENT_THING_LEFT = 13,    // thing; name, which is its kind
+    TICKROOM_EVENT_RECONNECTING = 2,    // text. A welcome or a disconnection follows.
+    TICKROOM_EVENT_DISCONNECTED = 3,    // reason, text
+    TICKROOM_EVENT_ROOM_LIST = 4,       // request, rooms
+    TICKROOM_EVENT_JOINED = 5,          // request, which is 0 if the server has moved the player; one of rooms
+    TICKROOM_EVENT_LEFT_ROOM = 6,       // text
+    TICKROOM_EVENT_REFUSED = 7,         // request, reason, text
+    TICKROOM_EVENT_DONE = 8,            // request
+    TICKROOM_EVENT_REPLY = 9,           // request, bytes
+    TICKROOM_EVENT_CHARACTERS = 10,     // request, players
+    TICKROOM_EVENT_PARTY = 11,          // players, with the leader first; invited_by; name, of the queue
+    TICKROOM_EVENT_THING_ENTERED = 12,  // thing; name, which is its kind
+    TICKROOM_EVENT_THING_LEFT = 13,     // thing; name, which is its kind
     TICKROOM_EVENT_SNAPSHOT = 14,
-    TICKROOM_EVENT_ROWS = 15,          // thing; name, of the list, map or private component that has changed
-    TICKROOM_EVENT_GAME_EVENT = 16,    // name, record
-    TICKROOM_EVENT_CHAT = 17,          // scope, text; one of players, who has spoken; name, to whom they whispered
-    TICKROOM_EVENT_PACKET = 18         // packet_id, bytes
+    TICKROOM_EVENT_ROWS = 15,        // thing; name, of the list, map or private component that has changed
+    TICKROOM_EVENT_GAME_EVENT = 16,  // name, record
+    TICKROOM_EVENT_CHAT = 17,        // scope, text; one of players, who has spoken; name, to whom they whispered
+    TICKROOM_EVENT_PACKET = 18       // packet_id, bytes
 };
 
 // These four never grow, so they may stand in arrays.

@@ -116,9 +116,9 @@ public:
     template <typename Method>
     void Call(const typename Method::Request& request, OnResult<typename Method::Reply> done) {
         CallByName(std::string(Method::kName), request.SerializeAsString(),
-                 [typed = std::move(done)](const Result<std::string>& bytes) {
-                     if (typed) typed(detail::UnpackReply<typename Method::Reply>(bytes));
-                 });
+                   [typed = std::move(done)](const Result<std::string>& bytes) {
+                       if (typed) typed(detail::UnpackReply<typename Method::Reply>(bytes));
+                   });
     }
     // The same for a language without those types. The name is package.Service/Method, and the bytes are Protobuf's.
     std::uint32_t CallByName(const std::string& name, const std::string& body, OnResult<std::string> done);

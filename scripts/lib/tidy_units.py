@@ -16,7 +16,9 @@ ROOT = Path(__file__).resolve().parents[2]
 NOT_STANDALONE = [
     "Tools/UnrealPlugin/Source/Tickroom/Public",
     "Tools/UnrealPlugin/Source/Tickroom/Private/Tickroom*",
-    "tests/Porting/tavern", "tests/Tools/PacketGenerator"]
+    "tests/Porting/tavern",
+    "tests/Tools/PacketGenerator",
+]
 
 
 @dataclass(frozen=True)

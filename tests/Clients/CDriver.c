@@ -85,7 +85,9 @@ static void print_event(Driver* driver, const TickroomEvent* event) {
         case TICKROOM_EVENT_THING_LEFT: printf("left %u\n", event->thing); break;
         case TICKROOM_EVENT_ROWS: printf("rows %u %s\n", event->thing, event->name); break;
         case TICKROOM_EVENT_CHAT: printf("chat %s %s\n", event->players[0].name, event->text); break;
-        case TICKROOM_EVENT_PARTY: printf("party %d %d\n", (int)event->player_count, (int)event->invited_by_count); break;
+        case TICKROOM_EVENT_PARTY:
+            printf("party %d %d\n", (int)event->player_count, (int)event->invited_by_count);
+            break;
         case TICKROOM_EVENT_GAME_EVENT:
             printf("event %s %" PRId64 "\n", event->name, tickroom_integer(event->record, "amount"));
             break;
@@ -132,7 +134,8 @@ static void obey(Driver* driver, const char* const* words) {
     TickroomJoin join = {.size = sizeof join, .type = words[1]};
     TickroomPlacement at;
     if (strcmp(command, "connect") == 0) connect_as(client, words);
-    if (strcmp(command, "join-id") == 0) join = (TickroomJoin){.size = sizeof join, .mode = TICKROOM_JOIN_BY_ID, .room_id = words[1]};
+    if (strcmp(command, "join-id") == 0)
+        join = (TickroomJoin){.size = sizeof join, .mode = TICKROOM_JOIN_BY_ID, .room_id = words[1]};
     if (strncmp(command, "join", 4) == 0) tickroom_join(client, &join);
     if (strcmp(command, "steer") == 0) tickroom_steer(client, strtof(words[1], NULL), strtof(words[2], NULL), 0, 0);
     if (strcmp(command, "dash") == 0) driver->wants_dash = true;
@@ -140,7 +143,8 @@ static void obey(Driver* driver, const char* const* words) {
     if (strcmp(command, "say") == 0) tickroom_say(client, TICKROOM_CHAT_ROOM, words[1], NULL);
     if (strcmp(command, "invite") == 0) tickroom_change_party(client, TICKROOM_PARTY_INVITE, words[1]);
     if (strcmp(command, "read") == 0) print_value(tickroom_component(client, thing, words[2]), words[3]);
-    if (strcmp(command, "row") == 0) print_value(tickroom_row(client, thing, words[2], (size_t)atoi(words[3])), words[4]);
+    if (strcmp(command, "row") == 0)
+        print_value(tickroom_row(client, thing, words[2], (size_t)atoi(words[3])), words[4]);
     if (strcmp(command, "place") == 0) {
         if (tickroom_placement(client, thing, &at)) {
             printf("place %f %f\n", at.x, at.y);
@@ -177,7 +181,8 @@ static void* read_commands(void* argument) {
 int main(void) {
     Driver driver = {PTHREAD_MUTEX_INITIALIZER, tickroom_create(), false, false, 0};
     pthread_t reader;
-    if (!driver.client || !tickroom_predict(driver.client, "sample.DashState", walk_or_dash, make_dash_input, &driver) ||
+    if (!driver.client ||
+        !tickroom_predict(driver.client, "sample.DashState", walk_or_dash, make_dash_input, &driver) ||
         pthread_create(&reader, NULL, read_commands, &driver) != 0) {
         return 1;
     }
@@ -186,7 +191,8 @@ int main(void) {
         is_over = driver.is_over || !tickroom_poll(driver.client);
         for (const TickroomEvent* event; (event = tickroom_next_event(driver.client));) {
             print_event(&driver, event);
-            const float correction = event->type == TICKROOM_EVENT_SNAPSHOT ? tickroom_last_correction(driver.client) : 0;
+            const float correction =
+                event->type == TICKROOM_EVENT_SNAPSHOT ? tickroom_last_correction(driver.client) : 0;
             if (correction > driver.worst_correction) driver.worst_correction = correction;
         }
         fflush(stdout);

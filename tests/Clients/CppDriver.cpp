@@ -44,7 +44,9 @@ public:
         ClientCallbacks& on = client_.callbacks;
         on.onWelcome = [this] { Print("welcome {}", client_.Name()); };
         on.onReconnecting = [](const std::string&) { Print("reconnecting"); };
-        on.onDisconnected = [](Reason reason, const std::string&) { Print("disconnected {}", static_cast<int>(reason)); };
+        on.onDisconnected = [](Reason reason, const std::string&) {
+            Print("disconnected {}", static_cast<int>(reason));
+        };
         on.onJoined = [](std::uint32_t, const RoomInfo& room) { Print("joined {} {}", room.id, room.type); };
         on.onRefused = [](std::uint32_t, Reason reason, const std::string& text) { PrintRefusal(reason, text); };
         on.onThingEntered = [](const Thing& thing) { Print("entered {} {}", thing.id, thing.Kind()); };

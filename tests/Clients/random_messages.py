@@ -69,7 +69,9 @@ def describe_field(message, field):
 
 
 def describe(message):
-    return joined(describe_field(message, field) for field in sorted(message.DESCRIPTOR.fields, key=lambda it: it.number))
+    return joined(
+        describe_field(message, field) for field in sorted(message.DESCRIPTOR.fields, key=lambda it: it.number)
+    )
 
 
 def joined(parts):

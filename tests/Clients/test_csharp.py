@@ -41,7 +41,9 @@ def program(request, tests_program):
 
 def run(program, *arguments, lines=()):
     given = "".join(f"{line}\n" for line in lines)
-    result = subprocess.run([*program, *map(str, arguments)], input=given, capture_output=True, encoding="utf-8", timeout=200, check=False)
+    result = subprocess.run(
+        [*program, *map(str, arguments)], input=given, capture_output=True, encoding="utf-8", timeout=200, check=False
+    )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout.splitlines()
 
@@ -62,7 +64,11 @@ class TestCSharp(Scenarios):
 
     def test_a_certificate_must_be_from_the_authority_and_for_the_host(self, start_server, start_driver, signed):
         driver = start_driver()
-        for name, authority, outcome in [("localhost", "stranger", "disconnected"), ("elsewhere", "ours", "disconnected"), ("localhost", "ours", "welcome")]:
+        for name, authority, outcome in [
+            ("localhost", "stranger", "disconnected"),
+            ("elsewhere", "ours", "disconnected"),
+            ("localhost", "ours", "welcome"),
+        ]:
             server = start_server("--tls-cert-file", signed / f"{name}.pem", "--tls-key-file", signed / "key.pem")
             driver.do("connect", "tcp", server.port, "Ann", signed / f"{authority}.pem")
             driver.hear(outcome)
@@ -136,7 +142,17 @@ def test_the_codecs_take_other_encodings_and_refuse_bad_ones(program, everything
     for _ in range(101):
         innermost = innermost.one_everything
     innermost.one_bool = True
-    bad = ["18", "18" + "ff" * 11, "4a05ff", "4affffffffffff01", "0001", "1f", "9b06", "9b06" * 200, deep.SerializeToString().hex()]
+    bad = [
+        "18",
+        "18" + "ff" * 11,
+        "4a05ff",
+        "4affffffffffff01",
+        "0001",
+        "1f",
+        "9b06",
+        "9b06" * 200,
+        deep.SerializeToString().hex(),
+    ]
     assert run(program, "codec", lines=bad) == ["bad"] * len(bad)
 
 
@@ -145,12 +161,21 @@ def test_the_cipher_agrees_with_the_rfc_and_libsodium(program):
 
     def seal(key, nonce, header, message):
         sealed, size = ctypes.create_string_buffer(len(message) + 16), ctypes.c_ulonglong
-        sodium.crypto_aead_chacha20poly1305_ietf_encrypt(sealed, None, message, size(len(message)), header, size(len(header)), None, nonce, key)
+        sodium.crypto_aead_chacha20poly1305_ietf_encrypt(
+            sealed, None, message, size(len(message)), header, size(len(header)), None, nonce, key
+        )
         return sealed.raw.hex()
 
     # RFC 8439, section 2.8.2.
     sunscreen = b"Ladies and Gentlemen of the class of '99: If I could offer you only one tip for the future, sunscreen would be it."
-    cases = [(bytes(range(0x80, 0xA0)), bytes.fromhex("070000004041424344454647"), bytes.fromhex("50515253c0c1c2c3c4c5c6c7"), sunscreen)]
+    cases = [
+        (
+            bytes(range(0x80, 0xA0)),
+            bytes.fromhex("070000004041424344454647"),
+            bytes.fromhex("50515253c0c1c2c3c4c5c6c7"),
+            sunscreen,
+        )
+    ]
     dice = random.Random(1)
     cases += [tuple(map(dice.randbytes, (32, 12, size % 40, size))) for size in range(1300)]
     # The largest blocks make the most carries.

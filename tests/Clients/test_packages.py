@@ -22,13 +22,17 @@ PROGRAM = "<OutputType>Exe</OutputType><TargetFramework>net8.0</TargetFramework>
 
 
 def succeed(*command, **options):
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=200, check=False, **options)
+    result = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, timeout=200, check=False, **options
+    )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
 
 def example(page, language):
-    return re.search(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)[1]
+    return re.search(
+        rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )[1]
 
 
 def assert_that_it_walks(output):
@@ -70,7 +74,9 @@ def test_the_c_library_needs_and_exports_nothing_else():
     needed = re.findall(r"NEEDED.*\[(.*?)[.-]", succeed("readelf", "--dynamic", library))
     assert set(needed) <= {"libc", "libm", "ld"}
     exported = succeed("nm", "--dynamic", "--defined-only", "--just-symbols", library).split()
-    declared = re.findall(r"TICKROOM_API [^(]*\b(tickroom_\w+)\(", (PACKAGES / "tickroom-c/include/tickroom.h").read_text())
+    declared = re.findall(
+        r"TICKROOM_API [^(]*\b(tickroom_\w+)\(", (PACKAGES / "tickroom-c/include/tickroom.h").read_text()
+    )
     assert sorted(exported) == sorted(declared)
 
 
@@ -79,5 +85,7 @@ def test_a_c_program_plays(tmp_path, start_server, package):
     folder = shutil.copytree(PACKAGES / package, tmp_path / "tickroom-c")
     (tmp_path / "walk.c").write_text(example("c-client.md", "c"))
     libraries = [f"-L{folder}/Linux", f"-Wl,-rpath,{folder}/Linux", "-ltickroom"]
-    succeed("gcc", "-std=c11", "-Wall", "-Werror", "walk.c", f"-I{folder}/include", *libraries, "-o", "walk", cwd=tmp_path)
+    succeed(
+        "gcc", "-std=c11", "-Wall", "-Werror", "walk.c", f"-I{folder}/include", *libraries, "-o", "walk", cwd=tmp_path
+    )
     assert_that_it_walks(succeed(tmp_path / "walk", start_server().port))

@@ -85,7 +85,9 @@ def is_same(words, expected):
     """Each language prints a number in its own way."""
 
     def are_equal(word, wanted):
-        return wanted in (word, "*") or ("." in wanted and abs(float(word) - float(wanted)) <= 1e-9 * abs(float(wanted)))
+        return wanted in (word, "*") or (
+            "." in wanted and abs(float(word) - float(wanted)) <= 1e-9 * abs(float(wanted))
+        )
 
     return len(words) == len(expected) and all(map(are_equal, words, expected))
 

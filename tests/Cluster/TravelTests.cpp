@@ -196,8 +196,8 @@ TEST_F(Travel, PlayGoesBackToUdpOnTheServerThatAPlayerIsSentTo) {
     const auto playsByUdpOn = [&](Node& node) {
         Counter& received = node.counters["datagrams.received"];
         return Until([&, lastBefore = mover.client.GetWorld().LastInput(), receivedBefore = received.Value()] {
-            return tickroom::detail::SnapshotReceiver::Of(mover.client).IsOnLane() && received.Value() > receivedBefore &&
-                   mover.client.GetWorld().LastInput() > lastBefore + 2;
+            return tickroom::detail::SnapshotReceiver::Of(mover.client).IsOnLane() &&
+                   received.Value() > receivedBefore && mover.client.GetWorld().LastInput() > lastBefore + 2;
         });
     };
     EXPECT_TRUE(playsByUdpOn(nodes[0]));

@@ -27,7 +27,8 @@ public:
     ~SampleServer() override { PlayTest::TearDown(); }
 
 private:
-    // Every server then has the same rooms and keys, so what was recorded from one fits the next, and a finding repeats.
+    // Every server then has the same rooms and keys, so what was recorded from one fits the next, and a finding
+    // repeats.
     struct SeededRandom final : tickroom::detail::RandomSource {
         std::uint64_t Next() override { return engine(); }
 

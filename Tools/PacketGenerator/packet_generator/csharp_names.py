@@ -5,7 +5,9 @@ import re
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 # What every class has already.
-INHERITED = frozenset({"Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"})
+INHERITED = frozenset(
+    {"Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"}
+)
 
 
 def type_name(name: str) -> str:

@@ -127,7 +127,9 @@ def _render_csharp(
     csharp = CSharpFiles(files, sources, Templates(None if project_template else options.templates, {}))
     main = files[-1]
     # The client's library has the engine's own messages. A file that only defines options is of no use without reflection.
-    left_out = {file.name for file in files[:-1] if file.package == "tickroom.wire"} | {"google/protobuf/descriptor.proto"}
+    left_out = {file.name for file in files[:-1] if file.package == "tickroom.wire"} | {
+        "google/protobuf/descriptor.proto"
+    }
     rendered = [csharp.render(file) for file in files if file.name not in left_out]
     plan.warnings += csharp.warnings
     scope = f".{main.package}" if main.package else ""

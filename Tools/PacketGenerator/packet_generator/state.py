@@ -46,7 +46,10 @@ def render_state(options: Options) -> dict[Path, bytes]:
     schema = _read(options.path)
     try:
         taken = {options.output or "", *_RESERVED, *INHERITED}
-        held = [_describe(it, it.get("shape", "single"), taken, options.lang) for it in schema["components"] + schema["collections"]]
+        held = [
+            _describe(it, it.get("shape", "single"), taken, options.lang)
+            for it in schema["components"] + schema["collections"]
+        ]
         taken = {*_RESERVED, *INHERITED}
         events = [_describe(it, "event", taken, options.lang) for it in schema["events"]]
     except (KeyError, TypeError, AttributeError) as error:

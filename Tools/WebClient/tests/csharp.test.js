@@ -7,16 +7,24 @@ import { chromium } from "playwright-core";
 import { NEEDS_SIGTERM, startServer, waitFor } from "./support.js";
 
 const xOfSharp = () =>
-    [...(game.client?.world.things.values() ?? [])].find((it) => it.text("Avatar", "name").startsWith("Sharp"))?.number("Object", "x");
+    [...(game.client?.world.things.values() ?? [])]
+        .find((it) => it.text("Avatar", "name").startsWith("Sharp"))
+        ?.number("Object", "x");
 
 test("a C# client and a browser play together across a restart", NEEDS_SIGTERM, async (t) => {
     const server = await startServer(t);
-    const sharp = spawn(process.argv[2], [...process.argv.slice(3), server.port], { stdio: ["pipe", "pipe", "inherit"] });
+    const sharp = spawn(process.argv[2], [...process.argv.slice(3), server.port], {
+        stdio: ["pipe", "pipe", "inherit"],
+    });
     t.after(() => sharp.kill("SIGKILL"));
     let printed = "";
     sharp.stdout.setEncoding("utf8").on("data", (text) => (printed += text));
 
-    const args = ["--enable-unsafe-swiftshader", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+    const args = [
+        "--enable-unsafe-swiftshader",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ];
     const browser = await chromium.launch({ executablePath: process.env.TICKROOM_CHROMIUM, args });
     t.after(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 600, height: 400 } });

@@ -27,7 +27,8 @@ const callbacks = {
     thingEntered: (thing) => print("entered", thing.id, thing.kind),
     thingLeft: (thing) => print("left", thing.id),
     rows: (thing, collection) => print("rows", thing.id, collection),
-    event: (name, fields) => name === State.Events.Hit.name && print("event Hit", State.Events.Hit.of(name, fields).amount),
+    event: (name, fields) =>
+        name === State.Events.Hit.name && print("event Hit", State.Events.Hit.of(name, fields).amount),
     chat: (line) => print("chat", line.from, line.text),
     party: (party) => print("party", party.members.length, party.invitedBy.length),
     snapshot: () => (worstCorrection = Math.max(worstCorrection, client.lastCorrection)),

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from packet_generator.cli import main
 
 OLDER_SCHEMA = Path(__file__).resolve().parents[2] / "Clients/fixtures/schema-1.json"
@@ -21,7 +22,9 @@ def generate_state(*flags):
 def test_csharp_has_the_ids_of_the_servers_lock(project):
     project.generate("--lock=Shop.lock", "--start-id=2000")
     lock = Path("Shop.lock").read_text()
-    result = project.run_bare("--lang=cs", "--recv=S_", "--send=C_", "--output=Packets", "--lock=Shop.lock", "--namespace=My.Net")
+    result = project.run_bare(
+        "--lang=cs", "--recv=S_", "--send=C_", "--output=Packets", "--lock=Shop.lock", "--namespace=My.Net"
+    )
     assert result.status == 0, result.err
     handler = Path("Packets.cs").read_text()
     assert all(text in handler for text in ("namespace My.Net", "PKT_C_BUY = 2000", "On(global::Shop.S_BOUGHT packet)"))
