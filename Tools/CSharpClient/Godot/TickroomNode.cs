@@ -4,11 +4,15 @@
 using Godot;
 using Tickroom;
 
-/// <summary>Polls a client in each frame, and keeps a child for each thing in view. It is for Godot 4 with .NET.</summary>
+/// <summary>
+/// Polls a client in each frame, and keeps a child for each thing in view. It is for Godot 4 with .NET.
+/// </summary>
 [GlobalClass]
 public partial class TickroomNode : Node
 {
-    /// <summary>A thing of the kind Hero is shown by the scene Hero.tscn in this folder. Without a scene it gets no node.</summary>
+    /// <summary>
+    /// A thing of the kind Hero is shown by the scene Hero.tscn in this folder. Without a scene it gets no node.
+    /// </summary>
     [Export(PropertyHint.Dir)]
     public string ScenesFolder { get; set; } = "res://things";
 
@@ -23,6 +27,8 @@ public partial class TickroomNode : Node
 
     public override void _Ready()
     {
+        // Before other nodes, so that a camera follows this frame's positions and not the last one's.
+        ProcessPriority = -100;
         Client.ThingEntered += Spawn;
         Client.ThingLeft += thing => NodeOf(thing)?.QueueFree();
     }

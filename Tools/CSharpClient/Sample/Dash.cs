@@ -20,8 +20,12 @@ namespace Sample
             else if (input.Dash)
             {
                 float aim = stride.AimDegrees * MathF.PI / 180;
-                Vector2 way = stride.Move == Vector2.Zero ? new Vector2(MathF.Cos(aim), MathF.Sin(aim)) : Vector2.Normalize(stride.Move);
-                (state.WayX, state.WayY, state.StepsLeft, state.CooldownSteps) = (way.X, way.Y, DashSteps, CooldownSteps);
+                Vector2 facing = new(MathF.Cos(aim), MathF.Sin(aim));
+                Vector2 way = stride.Move == Vector2.Zero ? facing : Vector2.Normalize(stride.Move);
+                state.WayX = way.X;
+                state.WayY = way.Y;
+                state.StepsLeft = DashSteps;
+                state.CooldownSteps = CooldownSteps;
             }
             if (state.StepsLeft == 0)
             {
@@ -29,7 +33,7 @@ namespace Sample
                 return;
             }
             stride.Slide(new Vector2(state.WayX, state.WayY) * (SpeedFactor * stride.Speed * stride.Seconds));
-            if (--state.StepsLeft == 0) (state.WayX, state.WayY) = (0, 0);
+            if (--state.StepsLeft == 0) state.WayX = state.WayY = 0;
         }
     }
 }

@@ -21,11 +21,16 @@ client.ThingEntered += thing =>
 client.Disconnected += (_, why) =>
 {
     Console.WriteLine($"disconnected: {why}");
-    (isOver, Environment.ExitCode) = (true, 1);
+    isOver = true;
+    Environment.ExitCode = 1;
 };
 
 bool wantsDash = false;
-client.Predict(new DashInput(), new DashState(), Dash.WalkOrDash, input => (input.Dash, wantsDash) = (wantsDash, false));
+client.Predict(new DashInput(), new DashState(), Dash.WalkOrDash, input =>
+{
+    input.Dash = wantsDash;
+    wantsDash = false;
+});
 
 // The join waits for the welcome by itself, and Disconnected tells of a failure.
 _ = client.ConnectAsync(new ClientOptions

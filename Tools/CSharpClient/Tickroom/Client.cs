@@ -15,6 +15,7 @@ namespace Tickroom
     {
         private readonly Conversation _conversation;
         private bool _isPolling;
+        private bool _isDisposed;
 
         public Client() : this(new SocketTransport())
         {
@@ -59,83 +60,93 @@ namespace Tickroom
 
         private Play Play => _conversation.Play;
 
-        private Requests Requests => _conversation.Requests;
+        // Nothing would end the task of a request that was made after Dispose.
+        private Requests Requests => Usable.Requests;
+
+        private Conversation Usable => _isDisposed ? throw new ObjectDisposedException(nameof(Client)) : _conversation;
 
         /// <summary>In place of any other connection. The task ends with the welcome.</summary>
-        public Task ConnectAsync(ClientOptions options)
-        {
-            Login login = options.Login;
-            if ((options.GameVersion + login.Name + login.Method + login.Secret + login.Character).Length > 16384)
-                throw new ArgumentException("the login and the game's version have more than 16,384 characters together");
-            return _conversation.Begin(options.Copy());
-        }
+        public Task ConnectAsync(ClientOptions options) => Usable.Begin(options.Copy());
 
         /// <summary>The next Poll fails the tasks that are open.</summary>
-        public void Disconnect() => _conversation.Quit();
-
-        /// <summary>Disconnects, and fails the tasks that are open. It waits up to 100 ms for the last words to leave.</summary>
-        public void Dispose()
+        public void Disconnect()
         {
-            Disconnect();
-            Link.Transport.Dispose();
-            if (!_isPolling) Poll();
+            if (!_isDisposed) _conversation.Quit();
         }
 
         /// <summary>
-        /// Once in each frame: raises the events for what has arrived, and sends the inputs that are due. What a handler
-        /// throws comes out of here, and the next Poll goes on where this one stopped.
+        /// Disconnects, and fails the tasks that are open. It waits up to 100 ms for the last words to leave. After it,
+        /// a connect or a request throws ObjectDisposedException, and Poll does nothing.
+        /// </summary>
+        public void Dispose()
+        {
+            if (_isDisposed) return;
+            Disconnect();
+            _isDisposed = true;
+            if (!_isPolling) FinishDisposing();
+        }
+
+        /// <summary>
+        /// Once in each frame: raises the events for what has arrived, and sends the inputs that are due. What a
+        /// handler throws comes out of here, and the next Poll goes on where this one stopped. The first exception of
+        /// the functions that Predict was given comes out at the end, when all else is done.
         /// </summary>
         public void Poll()
         {
-            if (_isPolling) throw new InvalidOperationException("Poll cannot be called from an event or a task of its own");
+            if (_isDisposed) return;
+            if (_isPolling)
+                throw new InvalidOperationException("Poll cannot be called from an event or a task of its own");
             _isPolling = true;
             try
             {
-                Notices.Deliver();
-                _conversation.ReceiveAll();
-                Requests.TimeOutCalls(Link.Now, Link.Options.CallTimeout.TotalSeconds);
-                Link.Tend();
-                Play.SendDueInputs();
-                Notices.Deliver();
+                _conversation.Poll();
             }
             finally
             {
                 _isPolling = false;
+                // A handler has disposed of the client.
+                if (_isDisposed) FinishDisposing();
             }
         }
 
         /// <summary>
-        /// What the player is doing, from now on. The move is cut to a length of 1. A button that is down for less than a
-        /// tick is still sent.
+        /// What the player is doing, from now on. The move is cut to a length of 1. A button that is down for less than
+        /// a tick is still sent.
         /// </summary>
         public void Steer(float moveX, float moveY, float aimDegrees = 0, uint buttons = 0) =>
             Play.Steering.Set(new Vector2(moveX, moveY), aimDegrees, buttons);
 
-        /// <summary>As of the last Poll: predicted for the player's own character, and interpolated for the rest.</summary>
+        /// <summary>
+        /// As of the last Poll: predicted for the player's own character, and interpolated for the rest.
+        /// </summary>
         public Placement PlacementOf(Thing thing) => Play.PlacementOf(thing);
 
         /// <summary>
-        /// Tells the client of a step function, which it then predicts with in each room whose type has the same. It keeps the
-        /// two messages and works on them, so after each Poll the state is the predicted one. It calls fillInput once for each
-        /// input that it sends.
+        /// Tells the client of a step function, which it then predicts with in each room whose type has the same. It
+        /// keeps the two messages and works on them, so after each Poll the state is the predicted one. It calls
+        /// fillInput once for each input that it sends. An input may encode to at most 256 bytes.
         /// </summary>
-        public void Predict<TInput, TState>(TInput input, TState state, Action<Stride, TInput, TState> step, Action<TInput> fillInput)
+        public void Predict<TInput, TState>(
+            TInput input, TState state, Action<Stride, TInput, TState> step, Action<TInput> fillInput)
             where TInput : class, IMessage where TState : class, IMessage =>
             Play.AddStep(new GameStep(input, state, stride => step(stride, input, state), () => fillInput(input)));
 
         /// <summary>Joins a room of that type, or creates one.</summary>
-        public Task<Room> JoinAsync(string type) => JoinAsync(new C_JOIN { Type = type });
+        public Task<Room> JoinAsync(string type) => JoinAsync(new C_JOIN { Type = type ?? "" });
 
-        public Task<Room> JoinByIdAsync(string roomId) => JoinAsync(new C_JOIN { Mode = C_JOIN.Types.Mode.ById, RoomId = roomId });
+        public Task<Room> JoinByIdAsync(string roomId) =>
+            JoinAsync(new C_JOIN { Mode = C_JOIN.Types.Mode.ById, RoomId = roomId ?? "" });
 
         /// <summary>With options, a private room or reserved seats. The client sets the request's number.</summary>
         public Task<Room> JoinAsync(C_JOIN join) =>
             Requests.Ask(PacketId.C_JOIN, join, join.Request = Requests.NextNumber(), (Room room) => room);
 
-        public Task<IReadOnlyList<Room>> ListRoomsAsync(string type = "", IReadOnlyDictionary<string, string>? filter = null)
+        public Task<IReadOnlyList<Room>> ListRoomsAsync(
+            string type = "", IReadOnlyDictionary<string, string>? filter = null)
         {
-            var packet = new C_LIST_ROOMS { Request = Requests.NextNumber(), Type = type };
-            foreach ((string key, string value) in filter ?? new Dictionary<string, string>()) packet.Filter[key] = value;
+            var packet = new C_LIST_ROOMS { Request = Requests.NextNumber(), Type = type ?? "" };
+            foreach ((string key, string value) in filter ?? new Dictionary<string, string>())
+                packet.Filter[key] = value ?? "";
             return Requests.Ask(PacketId.C_LIST_ROOMS, packet, packet.Request, (IReadOnlyList<Room> rooms) => rooms);
         }
 
@@ -144,55 +155,88 @@ namespace Tickroom
             where TRequest : class, IMessage where TReply : class, IMessage =>
             Call(method.Name, request.ToBytes(), reply => method.MakeReply().Parse(reply));
 
-        /// <summary>The same without generated types. The name is package.Service/Method, and the bytes are Protobuf's.</summary>
-        public Task<byte[]> CallAsync(string name, byte[] request) => Call(name, request, reply => reply);
+        /// <summary>
+        /// The same without generated types. The name is package.Service/Method, and the bytes are Protobuf's.
+        /// </summary>
+        public Task<byte[]> CallAsync(string name, byte[] request) =>
+            Call(name ?? "", request ?? Array.Empty<byte>(), reply => reply);
 
         /// <summary>The name is that of a player or of a queue, as the action needs.</summary>
         public Task ChangePartyAsync(C_PARTY.Types.Action action, string name = "")
         {
-            var packet = new C_PARTY { Request = Requests.NextNumber(), Action = action, Name = name };
+            var packet = new C_PARTY { Request = Requests.NextNumber(), Action = action, Name = name ?? "" };
             return Requests.Ask(PacketId.C_PARTY, packet, packet.Request, (S_DONE done) => done);
         }
 
-        /// <summary>Lists, creates or erases characters of the player's account, and gives all of them, oldest first.</summary>
-        public Task<IReadOnlyList<NamedPlayer>> ManageCharactersAsync(C_CHARACTERS.Types.Action action, string name = "")
+        /// <summary>
+        /// Lists, creates or erases characters of the player's account, and gives all of them, oldest first.
+        /// </summary>
+        public Task<IReadOnlyList<NamedPlayer>> ManageCharactersAsync(
+            C_CHARACTERS.Types.Action action, string name = "")
         {
-            var packet = new C_CHARACTERS { Request = Requests.NextNumber(), Action = action, Name = name };
-            return Requests.Ask(PacketId.C_CHARACTERS, packet, packet.Request, (S_CHARACTERS list) => (IReadOnlyList<NamedPlayer>)list.Characters);
+            var packet = new C_CHARACTERS { Request = Requests.NextNumber(), Action = action, Name = name ?? "" };
+            return Requests.Ask<S_CHARACTERS, IReadOnlyList<NamedPlayer>>(
+                PacketId.C_CHARACTERS, packet, packet.Request, list => list.Characters);
         }
 
         /// <summary>
-        /// For a guest, who keeps their character and their place in the room. The login must lead to an account that has no
-        /// character yet, as "register" does.
+        /// For a guest, who keeps their character and their place in the room. The login must lead to an account that
+        /// has no character yet, as "register" does.
         /// </summary>
         public Task BecomeAccountAsync(Login login)
         {
-            var packet = new C_BECOME_ACCOUNT { Request = Requests.NextNumber(), Method = login.Method, Name = login.Name, Secret = login.Secret };
+            var packet = new C_BECOME_ACCOUNT
+            {
+                Request = Requests.NextNumber(),
+                Method = login.Method,
+                Name = login.Name,
+                Secret = login.Secret,
+            };
             return ChangeLogin(PacketId.C_BECOME_ACCOUNT, packet, packet.Request, login);
         }
 
         public Task ChangePasswordAsync(string oldPassword, string newPassword)
         {
             Login now = Link.Reconnector?.Login ?? new Login();
-            var packet = new C_CHANGE_PASSWORD { Request = Requests.NextNumber(), Name = now.Name, OldPassword = oldPassword, NewPassword = newPassword };
-            return ChangeLogin(PacketId.C_CHANGE_PASSWORD, packet, packet.Request, new Login(now.Name, "password", newPassword, now.Character));
+            var next = new Login(now.Name, "password", newPassword, now.Character);
+            var packet = new C_CHANGE_PASSWORD
+            {
+                Request = Requests.NextNumber(),
+                Name = now.Name,
+                OldPassword = oldPassword ?? "",
+                NewPassword = next.Secret,
+            };
+            return ChangeLogin(PacketId.C_CHANGE_PASSWORD, packet, packet.Request, next);
         }
 
         public void Leave() => SendPacket((ushort)PacketId.C_LEAVE, new C_LEAVE());
 
         /// <summary>A whisper is to a player's name.</summary>
         public void Say(string text, ChatScope scope = ChatScope.ChatRoom, string to = "") =>
-            SendPacket((ushort)PacketId.C_CHAT, new C_CHAT { Text = text, Scope = scope, To = to });
+            SendPacket((ushort)PacketId.C_CHAT, new C_CHAT { Text = text ?? "", Scope = scope, To = to ?? "" });
 
         /// <summary>For the generated Send of a game's own packet.</summary>
         public void SendPacket(ushort id, IMessage packet) => Requests.Tell(id, packet, TellRefused);
 
         // On Mono, TimeSpan.FromSeconds rounds to milliseconds.
-        private static TimeSpan SpanOf(double seconds) => TimeSpan.FromTicks((long)Math.Round(seconds * TimeSpan.TicksPerSecond));
+        private static TimeSpan SpanOf(double seconds) =>
+            TimeSpan.FromTicks((long)Math.Round(seconds * TimeSpan.TicksPerSecond));
+
+        private void FinishDisposing()
+        {
+            Link.Transport.Dispose();
+            Notices.DeliverForTheLastTime();
+        }
 
         private Task<TReply> Call<TReply>(string name, byte[] body, Func<byte[], TReply> parse)
         {
-            var packet = new C_CALL { Request = Requests.NextNumber(), Name = name, Body = body, LastTick = Play.TickForCalls };
+            var packet = new C_CALL
+            {
+                Request = Requests.NextNumber(),
+                Name = name,
+                Body = body,
+                LastTick = Play.TickForCalls,
+            };
             return Requests.Ask(PacketId.C_CALL, packet, packet.Request, (S_REPLY reply) => parse(reply.Body));
         }
 

@@ -16,7 +16,9 @@ namespace Tickroom
         /// <summary>After a connect, and after each resume.</summary>
         public event Action? Welcomed;
 
-        /// <summary>The connection has dropped, and the client is trying to resume. Welcomed or Disconnected follows.</summary>
+        /// <summary>
+        /// The connection has dropped, and the client is trying to resume. Welcomed or Disconnected follows.
+        /// </summary>
         public event Action<string>? Reconnecting;
 
         /// <summary>Once for each connect, also if it failed, unless the game has disconnected.</summary>
@@ -54,8 +56,8 @@ namespace Tickroom
         private protected Notices Notices { get; } = new();
 
         internal void TellWelcomed() => Notices.Add(() => Welcomed?.Invoke());
-        internal void TellReconnecting(string why) => Notices.Add(() => Reconnecting?.Invoke(why));
-        internal void TellDisconnected(Reason reason, string why) => Notices.Add(() => Disconnected?.Invoke(reason, why));
+        internal void TellDisconnected(Reason reason, string why) =>
+            Notices.Add(() => Disconnected?.Invoke(reason, why));
         internal void TellJoined(Room room) => Notices.Add(() => Joined?.Invoke(room));
         internal void TellLeftRoom(string why) => Notices.Add(() => LeftRoom?.Invoke(why));
         internal void TellRefused(RefusedException refusal) => Notices.Add(() => Refused?.Invoke(refusal));
@@ -67,5 +69,10 @@ namespace Tickroom
         internal void TellParty(S_PARTY party) => Notices.Add(() => PartyChanged?.Invoke(party));
         internal void RaiseSnapshot() => SnapshotApplied?.Invoke();
         internal void RaisePacket(ushort id, ReadOnlySpan<byte> body) => PacketReceived?.Invoke(id, body);
+
+        internal void TellReconnecting(string why, Func<bool> isStillTrying) => Notices.Add(() =>
+        {
+            if (isStillTrying()) Reconnecting?.Invoke(why);
+        });
     }
 }

@@ -35,7 +35,8 @@ namespace Tickroom.Tests
             ChaCha20Poly1305.Seal(given[0], given[1], given[2], given[3], output);
 
             byte[] opened = new byte[given[3].Length];
-            Check(ChaCha20Poly1305.Open(given[0], given[1], given[2], output, opened) && opened.SequenceEqual(given[3]), "it opens");
+            bool opens = ChaCha20Poly1305.Open(given[0], given[1], given[2], output, opened);
+            Check(opens && opened.SequenceEqual(given[3]), "it opens");
             byte[] damaged = output.ToArray();
             damaged[given[0][0] % damaged.Length] ^= 4;
             Check(!ChaCha20Poly1305.Open(given[0], given[1], given[2], damaged, opened), "a damaged one does not open");
@@ -52,12 +53,17 @@ namespace Tickroom.Tests
             string text => ToHex(Encoding.UTF8.GetBytes(text)),
             byte[] bytes => ToHex(bytes),
             Enum name => name.ToString("D"),
-            IDictionary map => Join(map.Keys.Cast<object>().Select(key => Describe(key) + ":" + Describe(map[key])).OrderBy(it => it, StringComparer.Ordinal)),
+            IDictionary map => Join(map.Keys.Cast<object>()
+                .Select(key => Describe(key) + ":" + Describe(map[key]))
+                .OrderBy(it => it, StringComparer.Ordinal)),
             IList list => Join(list.Cast<object>().Select(Describe)),
-            IMessage => Join(value.GetType().GetProperties().OrderBy(it => it.MetadataToken).Select(it => Describe(it.GetValue(value)))),
+            IMessage => Join(value.GetType().GetProperties()
+                .OrderBy(it => it.MetadataToken)
+                .Select(it => Describe(it.GetValue(value)))),
             _ => Convert.ToString(value, CultureInfo.InvariantCulture),
         };
 
-        private static string Join(System.Collections.Generic.IEnumerable<string> parts) => "(" + string.Join(",", parts) + ")";
+        private static string Join(System.Collections.Generic.IEnumerable<string> parts) =>
+            "(" + string.Join(",", parts) + ")";
     }
 }

@@ -33,7 +33,11 @@ namespace Tickroom.Tests
             client.ChatReceived += line => Print("chat", line.From, line.Text);
             client.PartyChanged += party => Print("party", party.Members.Count, party.InvitedBy.Count);
             client.SnapshotApplied += () => _worstCorrection = Math.Max(_worstCorrection, client.LastCorrection);
-            client.Predict(new DashInput(), new DashState(), Dash.WalkOrDash, input => (input.Dash, _wantsDash) = (_wantsDash, false));
+            client.Predict(new DashInput(), new DashState(), Dash.WalkOrDash, input =>
+            {
+                input.Dash = _wantsDash;
+                _wantsDash = false;
+            });
         }
 
         public static void Run()
@@ -56,7 +60,8 @@ namespace Tickroom.Tests
         private static float Number(string word) => float.Parse(word, CultureInfo.InvariantCulture);
 
         private static void PrintValue(Record record, string field) =>
-            Print("value", record.Number(field).ToString("R", CultureInfo.InvariantCulture), record.Integer(field), record.Text(field));
+            Print("value", record.Number(field).ToString("R", CultureInfo.InvariantCulture), record.Integer(field),
+                record.Text(field));
 
         private static async void Ask(Task request)
         {
@@ -85,15 +90,24 @@ namespace Tickroom.Tests
                 case "say": _client.Say(words[1]); break;
                 case "invite": Ask(_client.ChangePartyAsync(C_PARTY.Types.Action.Invite, words[1])); break;
                 case "read": PrintValue(thing?.Get(words[2]) ?? default, words[3]); break;
-                case "row": PrintValue(thing?.Rows(words[2]).ElementAtOrDefault((int)Number(words[3])).Fields ?? default, words[4]); break;
-                case "place": Print("place", thing == null ? "none" : $"{_client.PlacementOf(thing).X} {_client.PlacementOf(thing).Y}"); break;
+                case "row":
+                    Record? row = thing?.Rows(words[2]).ElementAtOrDefault((int)Number(words[3])).Fields;
+                    PrintValue(row ?? default, words[4]);
+                    break;
+                case "place":
+                    if (thing == null) Print("place", "none");
+                    else Print("place", _client.PlacementOf(thing).X, _client.PlacementOf(thing).Y);
+                    break;
                 case "typed":
-                    Print("typed", State.Mana.Of(thing!) == null ? 0 : 1, State.Fame.Of(thing!)?.Rank, State.Fame.Of(thing!)?.Points,
+                    Print("typed", State.Mana.Of(thing!) == null ? 0 : 1,
+                        State.Fame.Of(thing!)?.Rank, State.Fame.Of(thing!)?.Points,
                         State.Purse.Of(thing!)?.Gold, State.Stacks.Of(thing!).ElementAtOrDefault(1).Count,
-                        State.Tallies.Of(thing!).GetValueOrDefault("wins").Value, State.Notes.Of(thing!).GetValueOrDefault(7).Value);
+                        State.Tallies.Of(thing!).GetValueOrDefault("wins").Value,
+                        State.Notes.Of(thing!).GetValueOrDefault(7).Value);
                     break;
                 default:
-                    Print("status", _client.World.Tick, _client.World.Own?.Id ?? 0, _client.IsOnUdp ? 1 : 0, _worstCorrection);
+                    World world = _client.World;
+                    Print("status", world.Tick, world.Own?.Id ?? 0, _client.IsOnUdp ? 1 : 0, _worstCorrection);
                     _worstCorrection = 0;
                     break;
             }

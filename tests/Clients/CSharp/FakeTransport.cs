@@ -12,6 +12,7 @@ namespace Tickroom.Tests
 
         public double Now { get; set; }
         public string? EndedBecause { get; set; }
+        public int Disposals { get; private set; }
         public bool HasDatagrams => false;
 
         public void Give(PacketId id, IMessage packet) => Give(id, packet.ToBytes());
@@ -25,7 +26,8 @@ namespace Tickroom.Tests
 
         public int Count(PacketId id) => _sent.Count(packet => packet.Id == (ushort)id);
 
-        public T Last<T>(PacketId id, T packet) where T : class, IMessage => packet.Parse(_sent.Last(it => it.Id == (ushort)id).Body);
+        public T Last<T>(PacketId id, T packet) where T : class, IMessage =>
+            packet.Parse(_sent.Last(it => it.Id == (ushort)id).Body);
 
         public void Open(Server server, ClientOptions options) => Close();
 
@@ -35,7 +37,8 @@ namespace Tickroom.Tests
             EndedBecause = null;
         }
 
-        public void Send(ReadOnlySpan<byte> bytes) => _sent.Add((BitConverter.ToUInt16(bytes[2..]), bytes[4..].ToArray()));
+        public void Send(ReadOnlySpan<byte> bytes) =>
+            _sent.Add((BitConverter.ToUInt16(bytes[2..]), bytes[4..].ToArray()));
 
         public void OpenDatagrams(int port) => throw new NotSupportedException();
 
@@ -48,6 +51,10 @@ namespace Tickroom.Tests
             return isThere;
         }
 
-        public void Dispose() => Close();
+        public void Dispose()
+        {
+            Close();
+            ++Disposals;
+        }
     }
 }

@@ -15,7 +15,11 @@ namespace Tickroom.Tests
         private readonly Client _client;
         private readonly int _port;
 
-        private LiveTests(Client client, int port) => (_client, _port) = (client, port);
+        private LiveTests(Client client, int port)
+        {
+            _client = client;
+            _port = port;
+        }
 
         public static void Run(string name, int port)
         {
@@ -55,10 +59,13 @@ namespace Tickroom.Tests
             Check(Finish(_client.ListRoomsAsync("vault")).Result.Single().Id == _client.Room?.Id, "its room is listed");
             Finish(_client.BecomeAccountAsync(new Login("Mina", "register", "first password")));
             Finish(_client.ChangePasswordAsync("first password", "second password"));
-            Check(Finish(_client.ManageCharactersAsync(C_CHARACTERS.Types.Action.Create, "Alt")).Result.Count == 2, "it has two characters");
-            Finish(_client.ConnectAsync(new ClientOptions { Port = _port, Login = new Login("Mina", "password", "second password", "Alt") }));
+            var characters = Finish(_client.ManageCharactersAsync(C_CHARACTERS.Types.Action.Create, "Alt")).Result;
+            Check(characters.Count == 2, "it has two characters");
+            var login = new Login("Mina", "password", "second password", "Alt");
+            Finish(_client.ConnectAsync(new ClientOptions { Port = _port, Login = login }));
             Until(() => _client.RoundTrip > TimeSpan.Zero, "a pong comes");
-            Check(_client.Name == "Alt" && Math.Abs((_client.ServerTime - DateTime.UtcNow).TotalSeconds) < 30, "it plays the other");
+            Check(_client.Name == "Alt", "it plays the other");
+            Check(Math.Abs((_client.ServerTime - DateTime.UtcNow).TotalSeconds) < 30, "it knows the server's time");
         }
 
         // Up the ramp of tests/GameServer/Navigation/fixtures/two-storeys.obj, and into a corner.
@@ -67,20 +74,27 @@ namespace Tickroom.Tests
             Enter("storeys");
             int snapshots = 0;
             int corrected = 0;
-            _client.SnapshotApplied += () => (snapshots, corrected) = (snapshots + 1, corrected + (_client.LastCorrection > 0.5 ? 1 : 0));
+            _client.SnapshotApplied += () =>
+            {
+                ++snapshots;
+                if (_client.LastCorrection > 0.5) ++corrected;
+            };
             _client.Steer(1, 0);
             Until(() => _client.PlacementOf(_client.World.Own!).Height > 100, "it climbs the ramp");
             _client.Steer(0.6F, 0.8F);
             int before = snapshots;
             Until(() => snapshots > before + 40, "it walks along the ledges");
-            Check(corrected <= snapshots / 10, $"it predicts them, with {corrected} corrections in {snapshots} snapshots");
+            Check(corrected <= snapshots / 10, $"it predicts them, with {corrected} of {snapshots} corrected");
         }
 
-        // The hero runs, stands and dashes among others. Lists grow at first, so it looks for a stretch in which they have stopped.
+        // The hero runs, stands and dashes among others. Lists grow at first, so it looks for a stretch in which they
+        // have stopped.
         private void Allocations(bool usesUdp)
         {
             const int Snapshots = 40;
-            (int seen, bool isSteady, float sum) = (0, true, 0);
+            int seen = 0;
+            bool isSteady = true;
+            float sum = 0;
             _client.SnapshotApplied += () => ++seen;
             _client.ThingEntered += _ => isSteady = false;
             _client.ThingLeft += _ => isSteady = false;
@@ -97,11 +111,13 @@ namespace Tickroom.Tests
                     isSteady = true;
                     _client.Steer(seen / 6 % 3 - 1, 0);
                     _client.Poll();
-                    for (int index = 0; index < _client.World.Things.Count; ++index) sum += _client.PlacementOf(_client.World.Things[index]).X;
+                    for (int index = 0; index < _client.World.Things.Count; ++index)
+                        sum += _client.PlacementOf(_client.World.Things[index]).X;
                     sum += State.Object.Of(_client.World.Own!)?.Kind.Length ?? 0;
                     if (isSteady) allocated += GC.GetAllocatedBytesForCurrentThread() - before;
                 }
-                Console.WriteLine($"{allocated} bytes in {Snapshots} snapshots of {_client.World.Things.Count} things, up to {sum}");
+                int things = _client.World.Things.Count;
+                Console.WriteLine($"{allocated} bytes in {Snapshots} snapshots of {things} things, up to {sum}");
             }
         }
     }

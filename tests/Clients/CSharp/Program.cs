@@ -10,11 +10,13 @@ namespace Tickroom.Tests
         public static byte[] FromHex(string hex)
         {
             byte[] bytes = new byte[hex.Length / 2];
-            for (int index = 0; index < bytes.Length; ++index) bytes[index] = Convert.ToByte(hex.Substring(2 * index, 2), 16);
+            for (int index = 0; index < bytes.Length; ++index)
+                bytes[index] = Convert.ToByte(hex.Substring(2 * index, 2), 16);
             return bytes;
         }
 
-        public static string ToHex(byte[] bytes) => bytes.Length == 0 ? "-" : BitConverter.ToString(bytes).Replace("-", "").ToLowerInvariant();
+        public static string ToHex(byte[] bytes) =>
+            bytes.Length == 0 ? "-" : BitConverter.ToString(bytes).Replace("-", "").ToLowerInvariant();
 
         public static void Check(bool holds, string what)
         {

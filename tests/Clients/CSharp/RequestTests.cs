@@ -9,24 +9,50 @@ using static Tickroom.Tests.Program;
 namespace Tickroom.Tests
 {
     /// <summary>The client on a transport whose clock and server are the test.</summary>
-    internal static class RequestTests
+    internal static partial class RequestTests
     {
         public static void Run()
         {
             var tests = new Action<Client, FakeTransport>[]
             {
-                ARequestWaitsForTheWelcomeAndIsAnsweredOnlyInPoll, ACallTimesOutOnceAndItsLateReplyIsDropped,
-                ADropFailsWhatWasSentAndKeepsWhatWaits, RequestsBeyondTheLimitsAreRefused, AHandlerThatThrowsLosesNothing,
-                AHandlerMayDisconnect, ASilentServerCountsAsLost, AGamesPacketsGoBothWays, DamagedPacketsNeverThrow,
+                ARequestWaitsForTheWelcomeAndIsAnsweredOnlyInPoll,
+                ACallTimesOutOnceAndItsLateReplyIsDropped,
+                ADropFailsWhatWasSentAndKeepsWhatWaits,
+                RequestsBeyondTheLimitsAreRefused,
+                AHandlerThatThrowsLosesNothing,
+                AHandlerMayDisconnect,
+                ASilentServerCountsAsLost,
+                AGamesPacketsGoBothWays,
+                DamagedPacketsNeverThrow,
+                AGameThatRetriesAtOnceCannotKeepPollForEver,
+                AGameThatGivesUpAtADropHearsOfNoReconnecting,
+                ADisposedClientStaysClosed,
+                DisposeEndsEachTaskThoughAHandlerThrows,
+                ANullTextCountsAsEmpty,
+                AStepThatThrowsDoesNotHoldUpPlay,
+                AnInputThatIsTooLargeIsNotSent,
+                AHelloThatIsTooLargeEndsTheConnection,
+                AChangeFromAStateOfAnotherSizeIsAFault,
+                TlsIsNeverGivenUpForAPlainWebSocket,
+                ACertificateMustBeForAServer,
+                ACertificateMustBeForTheHost,
             };
             foreach (Action<Client, FakeTransport> test in tests)
             {
                 Console.WriteLine(test.Method.Name);
-                var transport = new FakeTransport();
-                using var client = new Client(transport);
-                _ = client.ConnectAsync(new ClientOptions());
-                client.Poll();
-                test(client, transport);
+                try
+                {
+                    var transport = new FakeTransport();
+                    using var client = new Client(transport);
+                    _ = client.ConnectAsync(new ClientOptions());
+                    client.Poll();
+                    test(client, transport);
+                }
+                catch (Exception error)
+                {
+                    Console.Error.WriteLine($"{test.Method.Name} has failed: {error}");
+                    Environment.ExitCode = 1;
+                }
             }
         }
 
@@ -48,7 +74,8 @@ namespace Tickroom.Tests
             server.Give(PacketId.S_REPLY, new S_REPLY { Request = 2, Body = new byte[] { 0xFF } });
             Check(server.Count(PacketId.C_CALL) == 2 && !call.IsCompleted, "they are sent with the welcome");
             client.Poll();
-            Check(call.IsCompleted && call.Result.Text == "hi" && ReasonOf(unreadable) == Reason.BadRequest, "each has its answer");
+            Check(call.IsCompleted && call.Result.Text == "hi", "a call has its reply");
+            Check(ReasonOf(unreadable) == Reason.BadRequest, "a reply that does not parse fails its call");
         }
 
         private static void ACallTimesOutOnceAndItsLateReplyIsDropped(Client client, FakeTransport server)
@@ -75,11 +102,13 @@ namespace Tickroom.Tests
             Task waiting = client.JoinAsync("b");
             server.Now += 1;
             client.Poll();
-            Check(ReasonOf(sent) == Reason.ConnectionLost && server.Last(PacketId.C_HELLO, new C_HELLO()).Secret == "token", "it resumes");
+            Check(ReasonOf(sent) == Reason.ConnectionLost, "what was sent fails");
+            Check(server.Last(PacketId.C_HELLO, new C_HELLO()).Secret == "token", "it resumes");
             Welcome(client, server);
             Check(server.Count(PacketId.C_JOIN) == 2 && !waiting.IsCompleted, "each join has been sent once");
             client.Dispose();
-            Check(ReasonOf(waiting) == Reason.ConnectionLost && server.Count(PacketId.C_QUIT) == 1, "disposing ends the rest");
+            Check(ReasonOf(waiting) == Reason.ConnectionLost, "disposing ends the rest");
+            Check(server.Count(PacketId.C_QUIT) == 1, "disposing tells the server");
         }
 
         private static void RequestsBeyondTheLimitsAreRefused(Client client, FakeTransport server)
@@ -87,11 +116,13 @@ namespace Tickroom.Tests
             Task large = client.CallAsync("a.B/C", new byte[65536]);
             Task[] many = Enumerable.Range(0, 257).Select(_ => (Task)client.ListRoomsAsync()).ToArray();
             client.Poll();
-            Check(ReasonOf(large) == Reason.BadRequest && ReasonOf(many[256]) == Reason.Busy && !many[255].IsCompleted, "the limits hold");
+            Check(ReasonOf(large) == Reason.BadRequest, "a packet has a limit");
+            Check(ReasonOf(many[256]) == Reason.Busy && !many[255].IsCompleted, "256 requests may wait");
             client.Disconnect();
             Task offline = client.JoinAsync("a");
             client.Poll();
-            Check(many.All(task => task.IsFaulted) && ReasonOf(offline) == Reason.ConnectionLost, "nothing waits for ever");
+            Check(many.All(task => task.IsFaulted), "nothing waits for ever");
+            Check(ReasonOf(offline) == Reason.ConnectionLost, "a request needs a connection");
         }
 
         private static void AHandlerThatThrowsLosesNothing(Client client, FakeTransport server)
@@ -149,14 +180,16 @@ namespace Tickroom.Tests
             Sample.SamplePackets.Send(client, new Sample.C_GIVE { Coins = -3 });
             server.Give((PacketId)Sample.SamplePackets.PKT_S_GIVEN, new Sample.S_GIVEN { Refusal = "no" });
             client.Poll();
-            Check(server.Last((PacketId)Sample.SamplePackets.PKT_C_GIVE, new Sample.C_GIVE()).Coins == -3 && receiver.Heard == "no", "both arrive");
+            var given = server.Last((PacketId)Sample.SamplePackets.PKT_C_GIVE, new Sample.C_GIVE());
+            Check(given.Coins == -3 && receiver.Heard == "no", "both arrive");
         }
 
-        // A visit with every kind of state, in which a few bytes are changed at random. The client may give up, but Poll must return.
+        // A visit with every kind of state, in which a few bytes are changed at random. The client may give up, but
+        // Poll must return.
         private static void DamagedPacketsNeverThrow(Client client, FakeTransport server)
         {
             var dice = new Random(1);
-            (PacketId Id, byte[] Body)[] visit = Visit().Select(packet => (packet.Id, packet.Message.ToBytes())).ToArray();
+            (PacketId Id, byte[] Body)[] visit = Visit().Select(it => (it.Id, it.Message.ToBytes())).ToArray();
             int survived = 0;
             for (int round = 0; round < 3000; ++round)
             {
@@ -172,7 +205,8 @@ namespace Tickroom.Tests
                     server.Give(visit[index].Id, body);
                 }
                 client.Poll();
-                foreach (Thing thing in client.World.Things) _ = (client.PlacementOf(thing), thing.Get("Purse").Integer("gold"));
+                foreach (Thing thing in client.World.Things)
+                    _ = (client.PlacementOf(thing), thing.Get("Purse").Integer("gold"));
                 survived += client.World.Tick == 3 ? 1 : 0;
             }
             Check(survived is > 300 and < 2700, "some damage is noticed and some is harmless");
@@ -180,23 +214,47 @@ namespace Tickroom.Tests
 
         private static IEnumerable<(PacketId Id, IMessage Message)> Visit()
         {
-            static RecordType.Types.Field Number(string name, uint restOf = 0) => new() { Name = name, Step = 1, RestOf = restOf };
+            static RecordType.Types.Field Number(string name, uint restOf = 0) =>
+                new() { Name = name, Step = 1, RestOf = restOf };
             var kind = new RecordType.Types.Field { Name = "kind", Kind = RecordType.Types.Field.Types.Kind.Text };
-            var purse = new RecordType { Name = "Purse", Fields = { Number("gold"), Number("low", 1), Number("high", 1) } };
-            var placed = new RecordType { Name = "Object", Fields = { Number("x"), Number("y"), Number("rotation"), Number("height"), kind } };
+            var purse = new RecordType
+            {
+                Name = "Purse",
+                Fields = { Number("gold"), Number("low", 1), Number("high", 1) },
+            };
+            var placed = new RecordType
+            {
+                Name = "Object",
+                Fields = { Number("x"), Number("y"), Number("rotation"), Number("height"), kind },
+            };
             var hero = new Wire.Thing { Id = 1, Components = { 0 }, Numbers = { 1, 2, 3, 4 }, Texts = { "Hero" } };
             var character = new Character { Thing = 1, Speed = 500, Radius = 30, BlockedBy = 1 };
             var row = new S_ROWS.Types.Row { Numbers = { 1, 2, 3 } };
-            yield return (PacketId.S_SCHEMA, new S_SCHEMA { Components = { placed }, Events = { purse }, Collections = { new Collection { Row = purse } } });
+            var wall = new Wall { IsBox = true, X = 60, HalfX = 9, HalfY = 90, HeadingX = 1 };
+            var change = new S_ROWS.Types.Change { Thing = 1, StartsEmpty = true, Rows = { row } };
+            yield return (PacketId.S_SCHEMA, new S_SCHEMA
+            {
+                Components = { placed, purse },
+                Events = { purse },
+                Collections = { new Collection { Row = purse } },
+            });
             yield return (PacketId.S_WELCOME, new S_WELCOME { PlayerId = 1 });
             yield return (PacketId.S_JOINED, new S_JOINED { Room = new Room(), TickPeriodNs = 50_000_000 });
-            yield return (PacketId.S_WALLS, new S_WALLS { Skin = 1, Walls = { new Wall { IsBox = true, X = 60, HalfX = 9, HalfY = 90, HeadingX = 1 } } });
-            yield return (PacketId.S_GROUND, new S_GROUND { Clearance = 99, Floors = { -99, -99, 0, 999, 0, 9, 0, 999, 0 }, Ledges = { 9, -9, 0, 9, 9, 0 } });
-            yield return (PacketId.S_PACKED_SNAPSHOT, new S_PACKED_SNAPSHOT { Tick = 1, Things = { hero }, Entered = { 1 }, Character = character });
-            yield return (PacketId.S_ROWS, new S_ROWS { Changes = { new S_ROWS.Types.Change { Thing = 1, StartsEmpty = true, Rows = { row } } } });
+            yield return (PacketId.S_WALLS, new S_WALLS { Skin = 1, Walls = { wall } });
+            yield return (PacketId.S_GROUND, new S_GROUND
+            {
+                Clearance = 99,
+                Floors = { -99, -99, 0, 999, 0, 9, 0, 999, 0 },
+                Ledges = { 9, -9, 0, 9, 9, 0 },
+            });
+            yield return (PacketId.S_PACKED_SNAPSHOT,
+                new S_PACKED_SNAPSHOT { Tick = 1, Things = { hero }, Entered = { 1 }, Character = character });
+            yield return (PacketId.S_ROWS, new S_ROWS { Changes = { change } });
             yield return (PacketId.S_EVENT, new S_EVENT { Numbers = { 1, 2, 3 } });
-            yield return (PacketId.S_SNAPSHOT, new S_SNAPSHOT { Tick = 2, Deltas = { 1, 3, 100, 1 }, OwnStep = new OwnStep { Height = 1 } });
-            yield return (PacketId.S_PACKED_SNAPSHOT, new S_PACKED_SNAPSHOT { Tick = 3, Changes = new byte[] { 0xE1, 0x01 } });
+            yield return (PacketId.S_SNAPSHOT,
+                new S_SNAPSHOT { Tick = 2, Deltas = { 1, 3, 100, 1 }, OwnStep = new OwnStep { Height = 1 } });
+            yield return (PacketId.S_PACKED_SNAPSHOT,
+                new S_PACKED_SNAPSHOT { Tick = 3, Changes = new byte[] { 0xE1, 0x01 } });
         }
 
         private sealed class Receiver : Sample.SamplePackets.IReceiver

@@ -5,8 +5,8 @@ using System.Security.Cryptography;
 namespace Tickroom
 {
     /// <summary>
-    /// The cipher of RFC 8439. .NET Standard 2.1 has none, and the library takes no dependency. No branch or index depends
-    /// on a secret.
+    /// The cipher of RFC 8439. .NET Standard 2.1 has none, and the library takes no dependency. No branch or index
+    /// depends on a secret.
     /// </summary>
     internal static class ChaCha20Poly1305
     {
@@ -16,7 +16,9 @@ namespace Tickroom
 
         private const int BlockBytes = 64;
 
-        /// <summary>The output is as long as the message and the tag. The header is authenticated, and not encrypted.</summary>
+        /// <summary>
+        /// The output is as long as the message and the tag. The header is authenticated, and not encrypted.
+        /// </summary>
         public static void Seal(ReadOnlySpan<byte> key, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> header,
             ReadOnlySpan<byte> message, Span<byte> output)
         {
@@ -37,7 +39,8 @@ namespace Tickroom
         }
 
         // Block 0 is the tag's key, so the message's stream begins at 1.
-        private static void Crypt(ReadOnlySpan<byte> key, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> input, Span<byte> output)
+        private static void Crypt(ReadOnlySpan<byte> key, ReadOnlySpan<byte> nonce, ReadOnlySpan<byte> input,
+            Span<byte> output)
         {
             Span<byte> stream = stackalloc byte[BlockBytes];
             for (int index = 0; index < input.Length; ++index)
@@ -67,10 +70,15 @@ namespace Tickroom
         {
             Span<uint> start = stackalloc uint[16];
             // "expand 32-byte k"
-            (start[0], start[1], start[2], start[3]) = (0x61707865, 0x3320646E, 0x79622D32, 0x6B206574);
-            for (int word = 0; word < 8; ++word) start[4 + word] = BinaryPrimitives.ReadUInt32LittleEndian(key[(4 * word)..]);
+            start[0] = 0x61707865;
+            start[1] = 0x3320646E;
+            start[2] = 0x79622D32;
+            start[3] = 0x6B206574;
+            for (int word = 0; word < 8; ++word)
+                start[4 + word] = BinaryPrimitives.ReadUInt32LittleEndian(key[(4 * word)..]);
             start[12] = counter;
-            for (int word = 0; word < 3; ++word) start[13 + word] = BinaryPrimitives.ReadUInt32LittleEndian(nonce[(4 * word)..]);
+            for (int word = 0; word < 3; ++word)
+                start[13 + word] = BinaryPrimitives.ReadUInt32LittleEndian(nonce[(4 * word)..]);
 
             Span<uint> state = stackalloc uint[16];
             start.CopyTo(state);
@@ -80,7 +88,9 @@ namespace Tickroom
                 int slant = round % 2;
                 for (int column = 0; column < 4; ++column)
                 {
-                    Stir(ref state[column], ref state[4 + (column + slant) % 4], ref state[8 + (column + 2 * slant) % 4],
+                    Stir(ref state[column],
+                        ref state[4 + (column + slant) % 4],
+                        ref state[8 + (column + 2 * slant) % 4],
                         ref state[12 + (column + 3 * slant) % 4]);
                 }
             }

@@ -4,8 +4,8 @@ using Tickroom.Wire;
 namespace Tickroom
 {
     /// <summary>
-    /// The client's end of a UDP lane. The server decides where snapshots go, and inputs follow them. Meanwhile the lane
-    /// probes, so that the server can open it.
+    /// The client's end of a UDP lane. The server decides where snapshots go, and inputs follow them. Meanwhile the
+    /// lane probes, so that the server can open it.
     /// </summary>
     internal sealed class ClientLane
     {
@@ -41,14 +41,18 @@ namespace Tickroom
 
         public ClientLane(ITransport transport, InputHistory inputs, Lane offer, int connectionsPort)
         {
-            (_transport, _inputs, _seal) = (transport, inputs, new DatagramSeal(offer));
+            _transport = transport;
+            _inputs = inputs;
+            _seal = new DatagramSeal(offer);
             transport.OpenDatagrams(offer.Port == 0 ? connectionsPort : (ushort)offer.Port);
             Send();
         }
 
         public bool CarriesInputs => _transport.Now < _carriesInputsUntil;
 
-        /// <summary>True if it is authentic, new and has a part of a snapshot. It answers a challenge by itself.</summary>
+        /// <summary>
+        /// True if it is authentic, new and has a part of a snapshot. It answers a challenge by itself.
+        /// </summary>
         public bool Receive(ReadOnlySpan<byte> datagram, SnapshotPart part)
         {
             part.Number = _seal.Open(datagram, out ReadOnlySpan<byte> message);

@@ -16,7 +16,8 @@ namespace Tickroom
 
         /// <summary>False for one that has come, or that is too old to tell.</summary>
         public readonly bool IsNew(ulong number) =>
-            number > Newest || (number < Newest && Newest - number <= Size && ((Earlier >> (int)(Newest - number - 1)) & 1) == 0);
+            number > Newest ||
+            (number < Newest && Newest - number <= Size && ((Earlier >> (int)(Newest - number - 1)) & 1) == 0);
 
         public void Add(ulong number)
         {
@@ -47,7 +48,8 @@ namespace Tickroom
 
         public DatagramSeal(Wire.Lane offer)
         {
-            if (offer.ClientKey.Length != ChaCha20Poly1305.KeyBytes || offer.ServerKey.Length != ChaCha20Poly1305.KeyBytes)
+            const int KeyBytes = ChaCha20Poly1305.KeyBytes;
+            if (offer.ClientKey.Length != KeyBytes || offer.ServerKey.Length != KeyBytes)
                 throw new InvalidDataException("a lane whose keys have the wrong size");
             _offer = offer;
         }
@@ -60,7 +62,8 @@ namespace Tickroom
             _sealed.WriteUInt64(++_lastSealed);
             int headerBytes = _sealed.Written.Length;
             Span<byte> output = _sealed.Extend(message.Length + ChaCha20Poly1305.TagBytes);
-            ChaCha20Poly1305.Seal(_offer.ClientKey, NonceOf(_lastSealed), _sealed.Written[..headerBytes], message, output);
+            ReadOnlySpan<byte> header = _sealed.Written[..headerBytes];
+            ChaCha20Poly1305.Seal(_offer.ClientKey, NonceOf(_lastSealed), header, message, output);
             return _sealed.Written;
         }
 
@@ -76,7 +79,8 @@ namespace Tickroom
             ulong number = new WireReader(datagram).ReadUInt64();
             ReadOnlySpan<byte> rest = datagram[headerBytes..];
             if (number == 0 || !_seen.IsNew(number)) return 0;
-            if (!ChaCha20Poly1305.Open(_offer.ServerKey, NonceOf(number), datagram[..headerBytes], rest, _opened)) return 0;
+            if (!ChaCha20Poly1305.Open(_offer.ServerKey, NonceOf(number), datagram[..headerBytes], rest, _opened))
+                return 0;
             _seen.Add(number);
             message = _opened.AsSpan(0, rest.Length - ChaCha20Poly1305.TagBytes);
             return number;

@@ -4,8 +4,8 @@ using System.Buffers.Binary;
 namespace Tickroom
 {
     /// <summary>
-    /// The authenticator of RFC 8439, for blocks of sixteen bytes. It computes modulo 2^130 - 5, in five digits of 26 bits,
-    /// so that a sum of products fits in 64 bits.
+    /// The authenticator of RFC 8439, for blocks of sixteen bytes. It computes modulo 2^130 - 5, in five digits of 26
+    /// bits, so that a sum of products fits in 64 bits.
     /// </summary>
     internal struct Poly1305
     {
@@ -31,19 +31,19 @@ namespace Tickroom
             {
                 block.Clear();
                 bytes.Slice(start, Math.Min(block.Length, bytes.Length - start)).CopyTo(block);
-                AddBlock(Digits.Of(BinaryPrimitives.ReadUInt64LittleEndian(block), BinaryPrimitives.ReadUInt64LittleEndian(block[8..])));
+                AddBlock(Digits.Of(block));
             }
         }
 
         /// <summary>With the second half of the one-time key.</summary>
         public readonly void Finish(ReadOnlySpan<byte> offset, Span<byte> tag)
         {
-            // The sum is below twice the modulus. It has reached the modulus just if adding 5 carries into bit 130. Then the
-            // remainder is the sum plus 5 without that bit, which lies beyond the tag anyway.
+            // The sum is below twice the modulus. It has reached the modulus just if adding 5 carries into bit 130.
+            // Then the remainder is the sum plus 5 without that bit, which lies beyond the tag anyway.
             Digits probe = _sum;
             probe.D0 += 5;
             probe.Carry();
-            Digits total = Digits.Of(BinaryPrimitives.ReadUInt64LittleEndian(offset), BinaryPrimitives.ReadUInt64LittleEndian(offset[8..]));
+            Digits total = Digits.Of(offset);
             total.Add(_sum);
             total.D0 += 5 * (probe.D4 >> DigitBits);
             total.Carry();
@@ -73,6 +73,9 @@ namespace Tickroom
         {
             public ulong D0, D1, D2, D3, D4;
 
+            public static Digits Of(ReadOnlySpan<byte> block) => Of(
+                BinaryPrimitives.ReadUInt64LittleEndian(block), BinaryPrimitives.ReadUInt64LittleEndian(block[8..]));
+
             public static Digits Of(ulong low, ulong high) => new()
             {
                 D0 = low & DigitMask,
@@ -82,8 +85,14 @@ namespace Tickroom
                 D4 = high >> 40,
             };
 
-            public void Add(Digits other) =>
-                (D0, D1, D2, D3, D4) = (D0 + other.D0, D1 + other.D1, D2 + other.D2, D3 + other.D3, D4 + other.D4);
+            public void Add(Digits other)
+            {
+                D0 += other.D0;
+                D1 += other.D1;
+                D2 += other.D2;
+                D3 += other.D3;
+                D4 += other.D4;
+            }
 
             /// <summary>Leaves all but the highest within their 26 bits.</summary>
             public void Carry()
@@ -92,7 +101,10 @@ namespace Tickroom
                 D2 += D1 >> DigitBits;
                 D3 += D2 >> DigitBits;
                 D4 += D3 >> DigitBits;
-                (D0, D1, D2, D3) = (D0 & DigitMask, D1 & DigitMask, D2 & DigitMask, D3 & DigitMask);
+                D0 &= DigitMask;
+                D1 &= DigitMask;
+                D2 &= DigitMask;
+                D3 &= DigitMask;
             }
         }
     }

@@ -6,8 +6,9 @@ using Tickroom.Wire;
 namespace Tickroom
 {
     /// <summary>
-    /// Takes packed snapshots from the session and the lane, and keeps the two in one order. A datagram counts only if it
-    /// has the serial of the last snapshot on the session. The session's packets wait behind an S_WAIT for their snapshot.
+    /// Takes packed snapshots from the session and the lane, and keeps the two in one order. A datagram counts only if
+    /// it has the serial of the last snapshot on the session. The session's packets wait behind an S_WAIT for their
+    /// snapshot.
     /// </summary>
     internal sealed class SnapshotReceiver
     {
@@ -32,8 +33,12 @@ namespace Tickroom
         private bool _hasGivenUpWaiting;
 
         /// <summary>The function is given the first part of each snapshot that has been applied.</summary>
-        public SnapshotReceiver(World world, Action<SnapshotPart> afterSnapshot) =>
-            (_world, _reader, _afterSnapshot) = (world, new PackedReader(world), afterSnapshot);
+        public SnapshotReceiver(World world, Action<SnapshotPart> afterSnapshot)
+        {
+            _world = world;
+            _reader = new PackedReader(world);
+            _afterSnapshot = afterSnapshot;
+        }
 
         public ClientLane? Lane { get; set; }
 
@@ -75,7 +80,8 @@ namespace Tickroom
             // A pong that waited would spoil the round trip.
             if (id is PacketId.S_PACKED_SNAPSHOT or PacketId.S_PONG || _awaitedTick <= WholeTick) return false;
             _heldBytes += 32 + body.Length;
-            if (_heldBytes > MostHeldBytes) throw new InvalidDataException("packets without end behind a snapshot that does not come");
+            if (_heldBytes > MostHeldBytes)
+                throw new InvalidDataException("packets without end behind a snapshot that does not come");
             _held.Enqueue((id, body.ToArray()));
             if (id is PacketId.S_JOINED or PacketId.S_LEFT or PacketId.S_GOODBYE or PacketId.S_REDIRECT) StopWaiting();
             return true;
@@ -102,8 +108,10 @@ namespace Tickroom
             }
             _hasGivenUpWaiting = false;
             // What comes next on the session follows its last snapshot, which the held packets did not.
-            if (_held.Count == 0 && !IsOnLane && _awaitedTick <= WholeTick) _world.RowsTick = Math.Max(_world.RowsTick, WholeTick);
-            (id, body) = (default, Array.Empty<byte>());
+            if (_held.Count == 0 && !IsOnLane && _awaitedTick <= WholeTick)
+                _world.RowsTick = Math.Max(_world.RowsTick, WholeTick);
+            id = default;
+            body = Array.Empty<byte>();
             return false;
         }
 
@@ -111,7 +119,11 @@ namespace Tickroom
         {
             DropGathered();
             _held.Clear();
-            (WholeTick, _awaitedTick, _heldBytes, IsOnLane, _hasGivenUpWaiting) = (0, 0, 0, false, false);
+            WholeTick = 0;
+            _awaitedTick = 0;
+            _heldBytes = 0;
+            IsOnLane = false;
+            _hasGivenUpWaiting = false;
             Lane?.NoteRoomChanged();
         }
 
@@ -126,7 +138,8 @@ namespace Tickroom
             _reader.Apply(_gathered, isWhole);
             if (isWhole) WholeTick = last.Tick;
             IsOnLane = cameAsDatagrams;
-            for (int index = 0; cameAsDatagrams && index < _gathered.Count; ++index) Lane?.Acknowledge(_gathered[index].Number);
+            for (int index = 0; cameAsDatagrams && index < _gathered.Count; ++index)
+                Lane?.Acknowledge(_gathered[index].Number);
             _afterSnapshot(_gathered[0]);
             DropGathered();
         }

@@ -32,7 +32,10 @@ namespace Tickroom
             if (count == 0) return;
             (Vector2 min, Vector2 max) = _entries[first].Own;
             for (int index = first; index < first + count; ++index)
-                (min, max) = (Vector2.Min(min, _entries[index].Own.Min), Vector2.Max(max, _entries[index].Own.Max));
+            {
+                min = Vector2.Min(min, _entries[index].Own.Min);
+                max = Vector2.Max(max, _entries[index].Own.Max);
+            }
             Vector2 axis = max.X - min.X >= max.Y - min.Y ? Vector2.UnitX : Vector2.UnitY;
             for (int index = first; index < first + count; ++index)
                 keys[index] = Vector2.Dot(_entries[index].Own.Min + _entries[index].Own.Max, axis);

@@ -26,7 +26,8 @@ namespace Tickroom
         /// <summary>From the lists of all its S_GROUND packets together.</summary>
         public Ground(S_GROUND whole)
         {
-            _clearance = whole.Clearance > 0 ? whole.Clearance : throw new InvalidDataException("ground without a clearance");
+            if (whole.Clearance is not > 0) throw new InvalidDataException("ground without a clearance");
+            _clearance = whole.Clearance;
             _floors = TreeOf(whole.Floors, 3);
             _ledges = TreeOf(whole.Ledges, 2);
         }
@@ -56,7 +57,8 @@ namespace Tickroom
                 Vector2 way = displacement / pieces;
                 FindLedges(from, way.Length() + 2 * margin);
                 Vector2 reached = Walls.SlideAlong(Flat(from), margin, way, margin / 4, _obstacles, uint.MaxValue);
-                if (HeightUnder(new Vector3(reached, from.Z)) is not { } height || height < from.Z - _clearance / 2) break;
+                if (HeightUnder(new Vector3(reached, from.Z)) is not { } height || height < from.Z - _clearance / 2)
+                    break;
                 from = new Vector3(reached, height);
             }
             return from;
@@ -64,20 +66,25 @@ namespace Tickroom
 
         private static BoundsTree<Vector3[]> TreeOf(List<float> numbers, int corners)
         {
-            if (numbers.Count % (3 * corners) != 0) throw new InvalidDataException("ground that ends in the middle of a shape");
+            if (numbers.Count % (3 * corners) != 0)
+                throw new InvalidDataException("ground that ends in the middle of a shape");
             Vector3 SpotAt(int index) => new(numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]);
             IEnumerable<Vector3[]> shapes = Enumerable.Range(0, numbers.Count / (3 * corners))
                 .Select(shape => Enumerable.Range(shape * corners, corners).Select(SpotAt).ToArray());
-            return new BoundsTree<Vector3[]>(shapes, shape => (Flat(shape.Aggregate(Vector3.Min)), Flat(shape.Aggregate(Vector3.Max))));
+            return new BoundsTree<Vector3[]>(
+                shapes, shape => (Flat(shape.Aggregate(Vector3.Min)), Flat(shape.Aggregate(Vector3.Max))));
         }
 
         private static float Cross(Vector2 a, Vector2 b) => a.X * b.Y - a.Y * b.X;
 
         private static float? HeightOfFloorAt(Vector3[] floor, Vector2 point)
         {
-            (Vector3 toFirst, Vector3 toSecond, Vector2 toPoint) = (floor[1] - floor[0], floor[2] - floor[0], point - Flat(floor[0]));
+            Vector3 toFirst = floor[1] - floor[0];
+            Vector3 toSecond = floor[2] - floor[0];
+            Vector2 toPoint = point - Flat(floor[0]);
             float whole = Cross(Flat(toFirst), Flat(toSecond));
-            (float first, float second) = (Cross(toPoint, Flat(toSecond)) / whole, Cross(Flat(toFirst), toPoint) / whole);
+            float first = Cross(toPoint, Flat(toSecond)) / whole;
+            float second = Cross(Flat(toFirst), toPoint) / whole;
             bool isOnIt = first >= -SeamShare && second >= -SeamShare && first + second <= 1 + SeamShare;
             return isOnIt ? floor[0].Z + first * toFirst.Z + second * toSecond.Z : null;
         }
@@ -92,7 +99,10 @@ namespace Tickroom
                 Vector2 along = Flat(ledge[1] - ledge[0]);
                 float share = Math.Clamp(Vector2.Dot(Flat(spot - ledge[0]), along) / along.LengthSquared(), 0, 1);
                 if (Math.Abs(Vector3.Lerp(ledge[0], ledge[1], share).Z - spot.Z) <= _clearance / 2)
-                    _obstacles.Add(new Obstacle(true, Flat(ledge[0]) + along / 2, new Vector2(along.Length() / 2, 0), Vector2.Normalize(along)));
+                {
+                    var half = new Vector2(along.Length() / 2, 0);
+                    _obstacles.Add(new Obstacle(true, Flat(ledge[0]) + along / 2, half, Vector2.Normalize(along)));
+                }
             }
         }
     }

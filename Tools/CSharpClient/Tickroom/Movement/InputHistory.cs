@@ -16,7 +16,9 @@ namespace Tickroom
         /// <summary>The whole C_INPUT, once it has been encoded.</summary>
         public WireWriter Packet { get; } = new();
 
-        /// <summary>It is repeated in datagrams all the same, or a later input could overtake it and have it dropped.</summary>
+        /// <summary>
+        /// It is repeated in datagrams all the same, or a later input could overtake it and have it dropped.
+        /// </summary>
         public bool IsOnSession { get; set; }
 
         public void Encode()
@@ -27,7 +29,9 @@ namespace Tickroom
         }
     }
 
-    /// <summary>The inputs that no snapshot has acknowledged, oldest first. Prediction repeats them, and so does the lane.</summary>
+    /// <summary>
+    /// The inputs that no snapshot has acknowledged, oldest first. Prediction repeats them, and so does the lane.
+    /// </summary>
     internal sealed class InputHistory
     {
         // The server keeps no more than this many waiting.
@@ -43,7 +47,9 @@ namespace Tickroom
 
         public SentInput this[int index] => _pending[index];
 
-        /// <summary>It has its sequence, and the caller fills in the rest. When there are too many, it takes the newest's place.</summary>
+        /// <summary>
+        /// It has its sequence, and the caller fills in the rest. When there are too many, it takes the newest's place.
+        /// </summary>
         public SentInput Add()
         {
             if (!IsFull) _pending.Add(_spare.Count > 0 ? _spare.Pop() : new SentInput());

@@ -6,8 +6,13 @@ namespace Tickroom
     /// <summary>Where to draw a thing in this frame.</summary>
     public readonly struct Placement
     {
-        public Placement(float x, float y, float height, float rotationDegrees) =>
-            (X, Y, Height, RotationDegrees) = (x, y, height, rotationDegrees);
+        public Placement(float x, float y, float height, float rotationDegrees)
+        {
+            X = x;
+            Y = y;
+            Height = height;
+            RotationDegrees = rotationDegrees;
+        }
 
         public float X { get; }
         public float Y { get; }
@@ -42,7 +47,8 @@ namespace Tickroom
         // Beyond this the clock jumps; within it, it drifts by a share for each snapshot.
         private const double MostClockErrorSeconds = 0.5;
         private const double ClockDrift = 0.05;
-        // The delay that jitter asks for: what it may grow to, how fast the need is forgotten, and how fast it may change.
+        // The delay that jitter asks for: what it may grow to, how fast the need is forgotten, and how fast it may
+        // change.
         private const double LongestDelaySeconds = 0.3;
         private const double LongestDelayTicks = 12;
         private const double ForgottenTicksPerSecond = 0.1;
@@ -56,8 +62,12 @@ namespace Tickroom
         // The longest delay that was needed of late.
         private double _neededTicks;
 
-        public Interpolator(ClientOptions options, double tickSeconds) =>
-            (_options, _tickSeconds, DelayTicks) = (options, tickSeconds, options.InterpolationTicks);
+        public Interpolator(ClientOptions options, double tickSeconds)
+        {
+            _options = options;
+            _tickSeconds = tickSeconds;
+            DelayTicks = options.InterpolationTicks;
+        }
 
         public bool IsEmpty => _newestTick == 0;
 
@@ -71,7 +81,8 @@ namespace Tickroom
             double error = world.Tick - arrivedAt / _tickSeconds - _leadTicks;
             // This snapshot was needed from the moment at which the last one was shown.
             if (!IsEmpty && _options.AdaptsToJitter) AdaptDelay(world.Tick - _newestTick - error);
-            _leadTicks += IsEmpty || Math.Abs(error) * _tickSeconds > MostClockErrorSeconds ? error : error * ClockDrift;
+            bool jumps = IsEmpty || Math.Abs(error) * _tickSeconds > MostClockErrorSeconds;
+            _leadTicks += jumps ? error : error * ClockDrift;
             _newestTick = world.Tick;
             for (int index = 0; index < world.Things.Count; ++index)
             {
@@ -98,7 +109,8 @@ namespace Tickroom
             float share = (float)(ShownTick - fromTick) / (toTick - fromTick);
             Vector2 position = Vector2.Lerp(from.Position, to.Position, share);
             float turn = MathF.IEEERemainder(to.RotationDegrees - from.RotationDegrees, 360);
-            return new Placement(position.X, position.Y, from.Height + (to.Height - from.Height) * share, from.RotationDegrees + turn * share);
+            float height = from.Height + (to.Height - from.Height) * share;
+            return new Placement(position.X, position.Y, height, from.RotationDegrees + turn * share);
         }
 
         private static Placement Latest(Thing thing)
@@ -117,7 +129,8 @@ namespace Tickroom
         private void AdaptDelay(double neededTicks)
         {
             _neededTicks = Math.Max(_neededTicks - ForgottenTicksPerSecond * _tickSeconds, 0);
-            if (neededTicks <= Math.Min(LongestDelaySeconds / _tickSeconds, LongestDelayTicks)) _neededTicks = Math.Max(_neededTicks, neededTicks);
+            if (neededTicks <= Math.Min(LongestDelaySeconds / _tickSeconds, LongestDelayTicks))
+                _neededTicks = Math.Max(_neededTicks, neededTicks);
             double change = Math.Clamp(_neededTicks - DelayTicks, -MostDelayChange, MostDelayChange);
             DelayTicks = Math.Max(DelayTicks + change, _options.InterpolationTicks);
         }

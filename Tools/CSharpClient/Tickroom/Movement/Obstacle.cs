@@ -12,8 +12,14 @@ namespace Tickroom
         private readonly Vector2 _half;
         private readonly Vector2 _heading;
 
-        public Obstacle(bool isBox, Vector2 centre, Vector2 half, Vector2 heading, uint layer = 0) =>
-            (_isBox, _centre, _half, _heading, Layer) = (isBox, centre, half, heading, (int)layer);
+        public Obstacle(bool isBox, Vector2 centre, Vector2 half, Vector2 heading, uint layer = 0)
+        {
+            _isBox = isBox;
+            _centre = centre;
+            _half = half;
+            _heading = heading;
+            Layer = (int)layer;
+        }
 
         public int Layer { get; }
 
@@ -40,7 +46,8 @@ namespace Tickroom
             Vector2 local = ToLocal(away);
             Vector2 beyond = Vector2.Abs(local) - _half;
             bool isAtCorner = beyond.X > 0 && beyond.Y > 0;
-            Vector2 outward = isAtCorner ? Vector2.Normalize(beyond) : beyond.X >= beyond.Y ? Vector2.UnitX : Vector2.UnitY;
+            Vector2 nearestSide = beyond.X >= beyond.Y ? Vector2.UnitX : Vector2.UnitY;
+            Vector2 outward = isAtCorner ? Vector2.Normalize(beyond) : nearestSide;
             normal = ToWorld(outward * SignsOf(local));
             return radius - (isAtCorner ? beyond.Length() : Math.Max(beyond.X, beyond.Y));
         }
@@ -72,7 +79,8 @@ namespace Tickroom
         {
             (float enterX, float exitX) = Crossing(start.X, way.X, _half.X + radius);
             (float enterY, float exitY) = Crossing(start.Y, way.Y, _half.Y + radius);
-            (float enter, float exit) = (Math.Max(enterX, enterY), Math.Min(exitX, exitY));
+            float enter = Math.Max(enterX, enterY);
+            float exit = Math.Min(exitX, exitY);
             normal = -SignsOf(way) * (enterY > enterX ? Vector2.UnitY : Vector2.UnitX);
             if (enter > exit || enter > 1 || exit <= 0) return null;
             float fraction = Math.Max(enter, 0);
@@ -84,14 +92,17 @@ namespace Tickroom
         // When a point is within the reach of zero, along one axis.
         private static (float Enter, float Exit) Crossing(float start, float way, float reach)
         {
-            if (way != 0) return (((way < 0 ? reach : -reach) - start) / way, ((way < 0 ? -reach : reach) - start) / way);
+            if (way != 0)
+                return (((way < 0 ? reach : -reach) - start) / way, ((way < 0 ? -reach : reach) - start) / way);
             return (float.NegativeInfinity, Math.Abs(start) < reach ? float.PositiveInfinity : float.NegativeInfinity);
         }
 
         private static Vector2 SignsOf(Vector2 v) => new(v.X < 0 ? -1 : 1, v.Y < 0 ? -1 : 1);
 
-        private Vector2 ToWorld(Vector2 v) => new(v.X * _heading.X - v.Y * _heading.Y, v.X * _heading.Y + v.Y * _heading.X);
+        private Vector2 ToWorld(Vector2 v) =>
+            new(v.X * _heading.X - v.Y * _heading.Y, v.X * _heading.Y + v.Y * _heading.X);
 
-        private Vector2 ToLocal(Vector2 v) => new(v.X * _heading.X + v.Y * _heading.Y, v.Y * _heading.X - v.X * _heading.Y);
+        private Vector2 ToLocal(Vector2 v) =>
+            new(v.X * _heading.X + v.Y * _heading.Y, v.Y * _heading.X - v.X * _heading.Y);
     }
 }

@@ -7,8 +7,9 @@ using Tickroom.Wire;
 namespace Tickroom
 {
     /// <summary>
-    /// Moves the player's own character at once, in one room. Each snapshot puts it where the server has it and repeats the
-    /// inputs that the server has yet to apply; any difference fades out of the picture. In a Vector3 here, Z is the height.
+    /// Moves the player's own character at once, in one room. Each snapshot puts it where the server has it and repeats
+    /// the inputs that the server has yet to apply; any difference fades out of the picture. In a Vector3 here, Z is
+    /// the height.
     /// </summary>
     internal sealed class Predictor
     {
@@ -40,8 +41,14 @@ namespace Tickroom
         private double _advancedAt;
 
         /// <summary>In a room whose function is not among the steps, it predicts plain walking.</summary>
-        public Predictor(Dictionary<string, GameStep> steps, double tickSeconds, float snapDistance, Action<Exception> onStepFailed) =>
-            (_steps, _stride.Seconds, _snapDistance, _onStepFailed) = (steps, (float)tickSeconds, snapDistance, onStepFailed);
+        public Predictor(
+            Dictionary<string, GameStep> steps, double tickSeconds, float snapDistance, Action<Exception> onStepFailed)
+        {
+            _steps = steps;
+            _stride.Seconds = (float)tickSeconds;
+            _snapDistance = snapDistance;
+            _onStepFailed = onStepFailed;
+        }
 
         public bool IsSteering => _stride.Walls != null && _stride.Speed != 0 && _arrivingGround == null;
 
@@ -70,7 +77,9 @@ namespace Tickroom
             _arrivingGround.Ledges.AddRange(part.Ledges);
             if (_arrivingGround.Floors.Count + _arrivingGround.Ledges.Count > 4 * MostListEntries)
                 throw new InvalidDataException("ground without end");
-            if (!part.More) (_stride.Ground, _arrivingGround) = (new Ground(_arrivingGround), null);
+            if (part.More) return;
+            _stride.Ground = new Ground(_arrivingGround);
+            _arrivingGround = null;
         }
 
         /// <summary>The bytes are an OwnStep, which is read by hand so that its state needs no new array.</summary>
@@ -113,7 +122,8 @@ namespace Tickroom
         public void Advance(double now, double share)
         {
             _error *= (float)Math.Pow(2, (_advancedAt - now) / ErrorHalfLifeSeconds);
-            (_advancedAt, _share) = (now, (float)share);
+            _advancedAt = now;
+            _share = (float)share;
         }
 
         // A step that throws moves nothing on the server either.
@@ -122,7 +132,9 @@ namespace Tickroom
             if (!IsSteering) return;
             Vector2 move = new Vector2(input.Fields.MoveX, input.Fields.MoveY) / Steering.FullMove;
             _stride.Move = move / Math.Max(move.Length(), 1);
-            (_stride.Spot, _stride.AimDegrees, _stride.Buttons) = (_spot, input.Fields.Aim / Steering.AimPerDegree, input.Fields.Buttons);
+            _stride.Spot = _spot;
+            _stride.AimDegrees = input.Fields.Aim / Steering.AimPerDegree;
+            _stride.Buttons = input.Fields.Buttons;
             try
             {
                 Step?.Input.Parse(input.GameInput.Written);

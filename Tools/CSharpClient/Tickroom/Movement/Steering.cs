@@ -4,7 +4,9 @@ using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>What the player is doing, in the units of C_INPUT, and the moment within a tick at which to send it.</summary>
+    /// <summary>
+    /// What the player is doing, in the units of C_INPUT, and the moment within a tick at which to send it.
+    /// </summary>
     internal sealed class Steering
     {
         public const float FullMove = 1000;
@@ -36,14 +38,21 @@ namespace Tickroom
         public void Set(Vector2 move, float aimDegrees, uint buttons)
         {
             _move = float.IsFinite(move.Length()) ? move / Math.Max(move.Length(), 1) : Vector2.Zero;
-            if (float.IsFinite(aimDegrees)) _aim = (uint)Round((aimDegrees % 360 + 360) * AimPerDegree) % (uint)(360 * AimPerDegree);
+            if (float.IsFinite(aimDegrees))
+                _aim = (uint)Round((aimDegrees % 360 + 360) * AimPerDegree) % (uint)(360 * AimPerDegree);
             _buttons = buttons;
             _tappedButtons |= buttons;
         }
 
         /// <summary>At a room's first snapshot.</summary>
-        public void Restart(double now, double tickSeconds) =>
-            (_nextInputAt, _tickSeconds, _sentAt, _usualLead, _jitter) = (now, tickSeconds, null, null, 0);
+        public void Restart(double now, double tickSeconds)
+        {
+            _nextInputAt = now;
+            _tickSeconds = tickSeconds;
+            _sentAt = null;
+            _usualLead = null;
+            _jitter = 0;
+        }
 
         /// <summary>True if an input is due, which the caller then sends.</summary>
         public bool TakeTurn(double now)
@@ -60,14 +69,18 @@ namespace Tickroom
 
         public void Fill(C_INPUT input, double shownTick)
         {
-            (input.MoveX, input.MoveY, input.Aim) = (Round(_move.X * FullMove), Round(_move.Y * FullMove), _aim);
-            (input.Buttons, _tappedButtons) = (_buttons | _tappedButtons, 0);
-            (input.ViewTick, input.ViewFraction) = ((uint)shownTick, (uint)(shownTick % 1 * 256));
+            input.MoveX = Round(_move.X * FullMove);
+            input.MoveY = Round(_move.Y * FullMove);
+            input.Aim = _aim;
+            input.Buttons = _buttons | _tappedButtons;
+            _tappedButtons = 0;
+            input.ViewTick = (uint)shownTick;
+            input.ViewFraction = (uint)(shownTick % 1 * 256);
         }
 
         /// <summary>
-        /// Inputs should reach the server before its tick, by a margin that covers the jitter. A snapshot leaves the server
-        /// at its tick, so its arrival tells how early the last input was.
+        /// Inputs should reach the server before its tick, by a margin that covers the jitter. A snapshot leaves the
+        /// server at its tick, so its arrival tells how early the last input was.
         /// </summary>
         public void AdaptTiming(double arrivedAt, double roundTrip)
         {

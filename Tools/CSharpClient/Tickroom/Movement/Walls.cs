@@ -6,7 +6,9 @@ using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>A room's walls, and the server's step among them, as docs/protocol.md has it under "Prediction".</summary>
+    /// <summary>
+    /// A room's walls, and the server's step among them, as docs/protocol.md has it under "Prediction".
+    /// </summary>
     internal sealed class Walls
     {
         private const int MostRounds = 4;
@@ -19,23 +21,32 @@ namespace Tickroom
         {
             _gap = skin / 2;
             _tree = new BoundsTree<Obstacle>(
-                walls.Select(wall => new Obstacle(wall.IsBox, new Vector2(wall.X, wall.Y), new Vector2(wall.HalfX, wall.HalfY),
+                walls.Select(wall => new Obstacle(
+                    wall.IsBox, new Vector2(wall.X, wall.Y), new Vector2(wall.HalfX, wall.HalfY),
                     new Vector2(wall.HeadingX, wall.HeadingY), wall.Layer)),
                 obstacle => obstacle.Bounds);
         }
 
-        /// <summary>Where a circle gets to when it slides along the obstacles in those layers, and keeps the gap from them.</summary>
-        public static Vector2 SlideAlong(Vector2 position, float radius, Vector2 wanted, float gap, List<Obstacle> obstacles, uint layers)
+        /// <summary>
+        /// Where a circle gets to when it slides along the obstacles in those layers, and keeps the gap from them.
+        /// </summary>
+        public static Vector2 SlideAlong(
+            Vector2 position, float radius, Vector2 wanted, float gap, List<Obstacle> obstacles, uint layers)
         {
             Vector2 left = wanted;
             Vector2 lastNormal = Vector2.Zero;
             for (int round = 0; round < MostRounds && left != Vector2.Zero; ++round)
             {
-                (float first, Vector2 normal) = (float.PositiveInfinity, Vector2.Zero);
+                float first = float.PositiveInfinity;
+                Vector2 normal = Vector2.Zero;
                 foreach (Obstacle obstacle in obstacles)
                 {
-                    if (IsIn(layers, obstacle) && obstacle.Cast(position, radius, left, out Vector2 met) is { } share && share < first)
-                        (first, normal) = (share, met);
+                    if (!IsIn(layers, obstacle)) continue;
+                    if (obstacle.Cast(position, radius, left, out Vector2 met) is { } share && share < first)
+                    {
+                        first = share;
+                        normal = met;
+                    }
                 }
                 if (float.IsInfinity(first)) return position + left;
 
@@ -64,12 +75,17 @@ namespace Tickroom
         {
             for (int round = 0; round < MostRounds; ++round)
             {
-                (float deepest, Vector2 way) = (-_gap / 2, Vector2.Zero);
+                float deepest = -_gap / 2;
+                Vector2 way = Vector2.Zero;
                 _tree.FindNear(position, character.Radius + _gap, _near);
                 foreach (Obstacle obstacle in _near)
                 {
                     float depth = obstacle.DepthOf(position, character.Radius, out Vector2 normal);
-                    if (IsIn(character.BlockedBy, obstacle) && depth > deepest) (deepest, way) = (depth, normal);
+                    if (IsIn(character.BlockedBy, obstacle) && depth > deepest)
+                    {
+                        deepest = depth;
+                        way = normal;
+                    }
                 }
                 if (way == Vector2.Zero) break;
                 position += way * (deepest + _gap);

@@ -44,7 +44,8 @@ namespace Tickroom
                 try
                 {
                     _socket?.Dispose();
-                    _socket = new Socket(addresses[index].AddressFamily, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+                    _socket = new Socket(addresses[index].AddressFamily, SocketType.Stream, ProtocolType.Tcp);
+                    _socket.NoDelay = true;
                     using (cancellation.Register(_socket.Dispose)) _socket.Connect(addresses[index], (int)server.Port);
                     _stream = new NetworkStream(_socket);
                     Peer = addresses[index];
@@ -55,7 +56,7 @@ namespace Tickroom
                 }
             }
             if (!options.UseTls) return;
-            var tls = new SslStream(_stream, false, Trust.Only(options.TlsAuthorities));
+            var tls = new SslStream(_stream, false, Trust.Only(options.TlsAuthorities, host));
             _stream = tls;
             using (cancellation.Register(Dispose)) tls.AuthenticateAsClient(host);
         }
@@ -80,15 +81,20 @@ namespace Tickroom
         public override void Connect(Server server, ClientOptions options, CancellationToken cancellation)
         {
             if (server.Url == "") throw new IOException($"the server at {server.Host} has no WebSocket");
-            if (Trust.Only(options.TlsAuthorities) is { } check) _socket.Options.RemoteCertificateValidationCallback = check;
-            _socket.ConnectAsync(new Uri(server.Url), cancellation).GetAwaiter().GetResult();
+            if (options.NeedsTls && !ClientOptions.IsSecure(server.Url))
+                throw new IOException($"the WebSocket at {server.Url} has no TLS");
+            var url = new Uri(server.Url);
+            if (Trust.Only(options.TlsAuthorities, url.IdnHost) is { } check)
+                _socket.Options.RemoteCertificateValidationCallback = check;
+            _socket.ConnectAsync(url, cancellation).GetAwaiter().GetResult();
         }
 
         public override int Read(byte[] buffer)
         {
             for (; ; )
             {
-                WebSocketReceiveResult result = _socket.ReceiveAsync(new ArraySegment<byte>(buffer), default).GetAwaiter().GetResult();
+                WebSocketReceiveResult result =
+                    _socket.ReceiveAsync(new ArraySegment<byte>(buffer), default).GetAwaiter().GetResult();
                 if (result.Count > 0 || result.MessageType == WebSocketMessageType.Close) return result.Count;
             }
         }

@@ -5,7 +5,9 @@ using System.Threading;
 
 namespace Tickroom
 {
-    /// <summary>The UDP socket that goes with one Line. Any error only loses a datagram, and play can go on without the lane.</summary>
+    /// <summary>
+    /// The UDP socket that goes with one Line. Any error only loses a datagram, and play can go on without the lane.
+    /// </summary>
     internal sealed class DatagramLine : IDisposable
     {
         private readonly Socket _socket;
@@ -45,6 +47,10 @@ namespace Tickroom
             _socket.Dispose();
         }
 
+        // After any other error, the socket is of no more use.
+        private static bool IsAboutOneDatagram(SocketError error) =>
+            error is SocketError.ConnectionRefused or SocketError.ConnectionReset or SocketError.MessageSize;
+
         private void ReceiveAll(Inbox inbox)
         {
             byte[] buffer = new byte[DatagramSeal.MostBytes + 1];
@@ -54,8 +60,7 @@ namespace Tickroom
                 {
                     int size = _socket.Receive(buffer, 0, buffer.Length, SocketFlags.None, out SocketError error);
                     if (error == SocketError.Success) inbox.Add(buffer.AsSpan(0, size), true);
-                    // These three are about one datagram. After any other, the socket is of no more use.
-                    else if (error is not (SocketError.ConnectionRefused or SocketError.ConnectionReset or SocketError.MessageSize)) return;
+                    else if (!IsAboutOneDatagram(error)) return;
                 }
             }
             catch (ObjectDisposedException)

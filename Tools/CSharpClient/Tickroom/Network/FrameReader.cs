@@ -17,7 +17,8 @@ namespace Tickroom
         /// <summary>Appends a frame. Throws ArgumentException for a body that none can hold.</summary>
         public static void Write(WireWriter into, ushort id, ReadOnlySpan<byte> body)
         {
-            if (body.Length > MostBodyBytes) throw new ArgumentException($"it has {body.Length} bytes, and a packet holds {MostBodyBytes}");
+            if (body.Length > MostBodyBytes)
+                throw new ArgumentException($"it has {body.Length} bytes, and a packet holds {MostBodyBytes}");
             into.WriteFixed32((uint)(HeaderBytes + body.Length) | ((uint)id << 16));
             into.Append(body);
         }
@@ -27,7 +28,8 @@ namespace Tickroom
         public void Add(ReadOnlySpan<byte> bytes)
         {
             Array.Copy(_bytes, _start, _bytes, 0, _end - _start);
-            (_start, _end) = (0, _end - _start);
+            _end -= _start;
+            _start = 0;
             if (_end + bytes.Length > _bytes.Length) Array.Resize(ref _bytes, 2 * (_end + bytes.Length));
             bytes.CopyTo(_bytes.AsSpan(_end));
             _end += bytes.Length;

@@ -3,10 +3,13 @@ using System.Diagnostics;
 
 namespace Tickroom
 {
-    /// <summary>What the socket threads have received, until the game's thread takes it. It allocates only to grow.</summary>
+    /// <summary>
+    /// What the socket threads have received, until the game's thread takes it. It allocates only to grow.
+    /// </summary>
     internal sealed class Inbox
     {
-        // For a game that stops polling while it loads a level. The server leaves the lane long before the second is reached.
+        // For a game that stops polling while it loads a level. The server leaves the lane long before the second is
+        // reached.
         private const int MostBytes = 64 << 20;
         private const int MostBytesForDatagrams = 1 << 20;
 

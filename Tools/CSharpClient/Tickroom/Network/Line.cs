@@ -1,12 +1,15 @@
 using System;
+using System.Diagnostics.CodeAnalysis;
 using System.Net;
 using System.Threading;
 using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>One connection. A thread of its own connects and writes, and a second one reads, so that the game never waits.</summary>
-    [System.Diagnostics.CodeAnalysis.SuppressMessage("Design", "CA1001", Justification = "The writer's thread disposes of the channel.")]
+    /// <summary>
+    /// One connection. A thread of its own connects and writes, and a second one reads, so that the game never waits.
+    /// </summary>
+    [SuppressMessage("Design", "CA1001", Justification = "The writer's thread disposes of the channel.")]
     internal sealed class Line
     {
         private const int MostUnsentBytes = 16 << 20;
@@ -52,7 +55,8 @@ namespace Tickroom
                 _isHungUp = true;
                 Monitor.Pulse(_lock);
             }
-            // A connection that is still being made, or a server that has stopped reading, would keep the thread for minutes.
+            // A connection that is still being made, or a server that has stopped reading, would keep the thread for
+            // minutes.
             _unwanted.CancelAfter(ClosingPatience);
         }
 
@@ -89,8 +93,8 @@ namespace Tickroom
             }
             finally
             {
-                // The reader may still get a goodbye that says more than the failure of a write. And a socket that closed
-                // with unread bytes would reset the connection, and could lose what it has just sent.
+                // The reader may still get a goodbye that says more than the failure of a write. And a socket that
+                // closed with unread bytes would reset the connection, and could lose what it has just sent.
                 reader.Join(ClosingPatience);
             }
         }

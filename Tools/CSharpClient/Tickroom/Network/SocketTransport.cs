@@ -26,7 +26,9 @@ namespace Tickroom
         {
             _datagrams?.Dispose();
             _line?.HangUp();
-            (_closing, _line, _datagrams) = (_line ?? _closing, null, null);
+            _closing = _line ?? _closing;
+            _line = null;
+            _datagrams = null;
         }
 
         public void Send(ReadOnlySpan<byte> bytes) => _line?.Send(bytes);

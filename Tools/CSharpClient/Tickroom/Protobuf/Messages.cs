@@ -10,7 +10,9 @@ namespace Tickroom
 
         void Clear();
 
-        /// <summary>Reads the value that follows the tag. False, with nothing read, for a tag that it does not know.</summary>
+        /// <summary>
+        /// Reads the value that follows the tag. False, with nothing read, for a tag that it does not know.
+        /// </summary>
         bool MergeField(ref WireReader reader, uint tag);
 
         void WriteTo(WireWriter writer);
@@ -18,7 +20,9 @@ namespace Tickroom
 
     public static class Messages
     {
-        /// <summary>Replaces the message's contents, and returns it. Fields that it does not know are skipped.</summary>
+        /// <summary>
+        /// Replaces the message's contents, and returns it. Fields that it does not know are skipped.
+        /// </summary>
         /// <exception cref="System.IO.InvalidDataException">The bytes are no Protobuf message.</exception>
         public static T Parse<T>(this T message, ReadOnlySpan<byte> bytes) where T : class, IMessage
         {

@@ -5,7 +5,10 @@ namespace Tickroom
 {
     internal static class Spans
     {
-        /// <summary>Use it in place of ReadOnlySpan's indexer, whose signature is not the standard one in Debian's Mono.</summary>
-        public static byte At(this ReadOnlySpan<byte> bytes, int index) => MemoryMarshal.GetReference(bytes.Slice(index, 1));
+        /// <summary>
+        /// Use it in place of ReadOnlySpan's indexer, whose signature is not the standard one in Debian's Mono.
+        /// </summary>
+        public static byte At(this ReadOnlySpan<byte> bytes, int index) =>
+            MemoryMarshal.GetReference(bytes.Slice(index, 1));
     }
 }

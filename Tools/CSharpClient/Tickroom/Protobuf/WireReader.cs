@@ -5,7 +5,9 @@ using System.Text;
 
 namespace Tickroom
 {
-    /// <summary>Reads Protobuf's wire format, for generated code. It throws InvalidDataException for bad bytes.</summary>
+    /// <summary>
+    /// Reads Protobuf's wire format, for generated code. It throws InvalidDataException for bad bytes.
+    /// </summary>
     public ref struct WireReader
     {
         // As in protoc's own code. It keeps a message that nests without end from overflowing the stack.

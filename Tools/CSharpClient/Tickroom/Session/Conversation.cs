@@ -20,7 +20,9 @@ namespace Tickroom
 
         public Conversation(ITransport transport, ClientEvents events, Notices notices)
         {
-            (_events, Notices, Link) = (events, notices, new Link(transport));
+            _events = events;
+            Notices = notices;
+            Link = new Link(transport);
             Requests = new Requests(Link, notices);
             var world = new World(events.TellEntered, events.TellLeft);
             Play = new Play(Link, notices, world, new RowsReader(world, events.TellRows), events.RaiseSnapshot);
@@ -48,8 +50,21 @@ namespace Tickroom
             GiveUp(Reason.ConnectionLost, "the game has disconnected");
         }
 
-        /// <summary>All that had arrived when it began, so that a flood cannot keep it for ever.</summary>
-        public void ReceiveAll()
+        public void Poll()
+        {
+            Notices.BeginPoll();
+            Notices.Deliver();
+            ReceiveAll();
+            Requests.TimeOutCalls(Link.Now, Link.Options.CallTimeout.TotalSeconds);
+            if (!Link.DialIfDue()) Lose(Reason.BadRequest, "the login and the game's version do not fit in a packet");
+            Link.PingIfDue();
+            Play.SendDueInputs();
+            Notices.Deliver();
+            Play.ThrowGamesError();
+        }
+
+        // All that had arrived when it began, so that a flood cannot keep it for ever.
+        private void ReceiveAll()
         {
             for (double began = Link.Now; Link.IsOpen && ReceiveNext(began);) Notices.Deliver();
             if (Link.IsOpen && Link.HasFallenSilent()) Lose(Reason.ConnectionLost, "the server has stopped answering");
@@ -136,7 +151,8 @@ namespace Tickroom
             }
         }
 
-        private void Answer<T>(T packet, Func<T, uint> numberOf) where T : IMessage => Requests.Answer(numberOf(packet), packet);
+        private void Answer<T>(T packet, Func<T, uint> numberOf) where T : IMessage =>
+            Requests.Answer(numberOf(packet), packet);
 
         private void OnSchema(S_SCHEMA schema)
         {
@@ -146,7 +162,8 @@ namespace Tickroom
 
         private void OnWelcome(S_WELCOME welcome)
         {
-            (PlayerId, Name) = (welcome.PlayerId, welcome.Name);
+            PlayerId = welcome.PlayerId;
+            Name = welcome.Name;
             if (welcome.Lane != null && Link.AsksForUdp) Play.OpenLane(welcome.Lane);
             // An S_PARTY follows only if it has something to show.
             ChangeParty(new S_PARTY());
@@ -216,14 +233,17 @@ namespace Tickroom
             }
             ForgetConnection(next);
             Requests.FailSent(why);
-            if (!wasResuming) _events.TellReconnecting(why);
+            // The game may disconnect when it hears of the things that have left, or of a request that has failed.
+            Reconnector reconnector = Link.Reconnector;
+            if (!wasResuming) _events.TellReconnecting(why, () => Link.Reconnector == reconnector);
         }
 
         private void GiveUp(Reason reason, string why)
         {
             ForgetConnection(null);
             Requests.FailAll(why);
-            if (_connecting is { } connecting) Notices.Add(() => connecting.SetException(new RefusedException(reason, why)));
+            if (_connecting is { } connecting)
+                Notices.Add(() => connecting.SetException(new RefusedException(reason, why)));
             _connecting = null;
         }
 
@@ -231,7 +251,9 @@ namespace Tickroom
         {
             Link.GoOn(next);
             Play.ForgetConnection();
-            (PlayerId, Name, _listedRooms) = (0, "", new List<Room>());
+            PlayerId = 0;
+            Name = "";
+            _listedRooms = new List<Room>();
             ChangeParty(new S_PARTY());
         }
     }

@@ -54,7 +54,8 @@ namespace Tickroom
         public void Begin(ClientOptions options)
         {
             var server = new Server { Host = options.Host, Port = (uint)options.Port, Url = options.Url };
-            (Options, Reconnector) = (options, new Reconnector(server, options.Login, options.ResumeTimeout.TotalSeconds));
+            Options = options;
+            Reconnector = new Reconnector(server, options.Login, options.ResumeTimeout.TotalSeconds);
             GoOn(new Attempt(server, options.Login, Now));
         }
 
@@ -63,21 +64,26 @@ namespace Tickroom
         {
             Transport.Close();
             Incoming.Clear();
-            (_attempt, _state, RoundTrip) = (next, next == null ? State.Idle : State.Pausing, 0);
+            _attempt = next;
+            _state = next == null ? State.Idle : State.Pausing;
+            RoundTrip = 0;
             if (next == null) Reconnector = null;
         }
 
-        /// <summary>Dials and pings when those are due.</summary>
-        public void Tend()
+        /// <summary>False if the hello is too large to send.</summary>
+        public bool DialIfDue() => _state != State.Pausing || Now < _attempt!.At || Dial(_attempt);
+
+        public void PingIfDue()
         {
-            if (_state == State.Pausing && Now >= _attempt!.At) Dial(_attempt);
             if (!IsWelcomed || Now < _nextPingAt) return;
             _nextPingAt = Now + PingPeriod;
             _ping.ClientTimeUs = (ulong)(Now * 1e6);
             Send(PacketId.C_PING, _ping);
         }
 
-        /// <summary>Returns whether the game should hear of it. A second one on a connection only gives a guest their account.</summary>
+        /// <summary>
+        /// Returns whether the game should hear of it. A second one on a connection only gives a guest their account.
+        /// </summary>
         public bool NoteWelcome(S_WELCOME welcome)
         {
             bool isNews = !IsWelcomed && !_attempt!.IsWelcomeQuiet;
@@ -91,7 +97,8 @@ namespace Tickroom
         {
             double trip = HeardAt - _pong.Parse(body).ClientTimeUs / 1e6;
             if (trip <= 0) return;
-            if (RoundTrip == 0 || trip <= RoundTrip) _serverClockLead = Math.Min(_pong.ServerTimeUs / 1e6, 1e11) + trip / 2 - HeardAt;
+            if (RoundTrip == 0 || trip <= RoundTrip)
+                _serverClockLead = Math.Min(_pong.ServerTimeUs / 1e6, 1e11) + trip / 2 - HeardAt;
             RoundTrip = RoundTrip == 0 ? trip : RoundTrip + (trip - RoundTrip) / 4;
         }
 
@@ -119,12 +126,9 @@ namespace Tickroom
 
         public void SendFrame(ReadOnlySpan<byte> frame) => Transport.Send(frame);
 
-        private void Dial(Attempt attempt)
+        private bool Dial(Attempt attempt)
         {
-            _state = State.Greeting;
-            HeardAt = _nextPingAt = Now;
-            Transport.Open(attempt.Server, Options);
-            Send(PacketId.C_HELLO, new C_HELLO
+            byte[] hello = new C_HELLO
             {
                 ProtocolVersion = 1,
                 GameVersion = Options.GameVersion,
@@ -134,7 +138,13 @@ namespace Tickroom
                 Character = attempt.Login.Character,
                 PackedSnapshots = true,
                 Udp = AsksForUdp,
-            });
+            }.ToBytes();
+            if (hello.Length > FrameReader.MostBodyBytes) return false;
+            _state = State.Greeting;
+            HeardAt = _nextPingAt = Now;
+            Transport.Open(attempt.Server, Options);
+            Send(PacketId.C_HELLO, hello);
+            return true;
         }
     }
 }

@@ -8,8 +8,13 @@ namespace Tickroom
     /// <summary>Where a client connects next, when, and how it logs in there.</summary>
     internal sealed class Attempt
     {
-        public Attempt(Server server, Login login, double at, bool isWelcomeQuiet = false) =>
-            (Server, Login, At, IsWelcomeQuiet) = (server, login, at, isWelcomeQuiet);
+        public Attempt(Server server, Login login, double at, bool isWelcomeQuiet = false)
+        {
+            Server = server;
+            Login = login;
+            At = at;
+            IsWelcomeQuiet = isWelcomeQuiet;
+        }
 
         public Server Server { get; }
         public Login Login { get; }
@@ -35,7 +40,8 @@ namespace Tickroom
         private int _nextServer = 1;
         // The server of the last welcome, until it has been asked about a token that another has denied.
         private Server? _home;
-        // Newest first. A server that crashes just after a welcome may not have stored its token, so a guest keeps a few.
+        // Newest first. A server that crashes just after a welcome may not have stored its token, so a guest keeps a
+        // few.
         private List<string> _tokens = new();
         // Which of them to try. Past the last, an account logs in again.
         private int _tokenInUse;
@@ -44,8 +50,13 @@ namespace Tickroom
         private double? _lostAt;
         private double _backoff;
 
-        public Reconnector(Server server, Login login, double resumeTimeout) =>
-            (_first, _last, Login, _resumeTimeout) = (server, server, login, resumeTimeout);
+        public Reconnector(Server server, Login login, double resumeTimeout)
+        {
+            _first = server;
+            _last = server;
+            Login = login;
+            _resumeTimeout = resumeTimeout;
+        }
 
         public Login Login { get; private set; }
 
@@ -55,12 +66,21 @@ namespace Tickroom
         public void OnWelcome(S_WELCOME welcome)
         {
             _tokens = _tokens.Prepend(welcome.ResumeToken).Take(Login.IsGuest ? TokensOfAGuest : 1).ToList();
-            (_knownServers, _home, Login) = (welcome.Servers, _last, Login.Again());
-            (_tokenInUse, _isWelcomeQuiet, _redirectsInARow, _lostAt) = (0, true, 0, null);
+            _knownServers = welcome.Servers;
+            _home = _last;
+            Login = Login.Again();
+            _tokenInUse = 0;
+            _isWelcomeQuiet = true;
+            _redirectsInARow = 0;
+            _lostAt = null;
         }
 
         /// <summary>The server has stored the change, so the tokens from before it are of no more use.</summary>
-        public void ChangeLogin(Login login) => (Login, _tokens) = (login.Again(), _tokens.Take(1).ToList());
+        public void ChangeLogin(Login login)
+        {
+            Login = login.Again();
+            _tokens = _tokens.Take(1).ToList();
+        }
 
         /// <summary>Null if the servers keep sending the client on.</summary>
         public Attempt? OnRedirect(S_REDIRECT redirect, double now)
@@ -77,16 +97,19 @@ namespace Tickroom
             if (_tokens.Count == 0 || now - (_lostAt ?? now) >= _resumeTimeout) return null;
             if (!mayPass && !(reason == Reason.Denied && FindAnotherWayIn())) return null;
 
-            (_isWelcomeQuiet, _redirectsInARow) = (false, 0);
+            _isWelcomeQuiet = false;
+            _redirectsInARow = 0;
             if (mayPass) _last = NextServer();
             _backoff = IsResuming && mayPass ? Math.Min(2 * _backoff, LongestBackoff) : FirstBackoff;
             _lostAt ??= now;
-            Login login = _tokenInUse < _tokens.Count ? new Login(method: "resume", secret: _tokens[_tokenInUse]) : Login;
+            bool hasToken = _tokenInUse < _tokens.Count;
+            Login login = hasToken ? new Login(method: "resume", secret: _tokens[_tokenInUse]) : Login;
             // At random, so that a server's clients do not all come back at one moment.
             return new Attempt(_last, login, now + _backoff * (1 + _dice.NextDouble()) / 2);
         }
 
-        private static bool IsSame(Server a, Server b) => a.Url != "" && b.Url != "" ? a.Url == b.Url : a.Host == b.Host && a.Port == b.Port;
+        private static bool IsSame(Server a, Server b) =>
+            a.Url != "" && b.Url != "" ? a.Url == b.Url : a.Host == b.Host && a.Port == b.Port;
 
         // After a denial. The server that has denied is alive, so the next credential goes to it too.
         private bool FindAnotherWayIn()

@@ -7,7 +7,8 @@ using Tickroom.Wire;
 namespace Tickroom
 {
     /// <summary>
-    /// What the game has asked of the server. A request waits for the welcome, is sent once, and gets exactly one answer.
+    /// What the game has asked of the server. A request waits for the welcome, is sent once, and gets exactly one
+    /// answer.
     /// </summary>
     internal sealed class Requests
     {
@@ -19,12 +20,17 @@ namespace Tickroom
         private readonly List<Request> _open = new();
         private uint _lastNumber;
 
-        public Requests(Link link, Notices notices) => (_link, _notices) = (link, notices);
+        public Requests(Link link, Notices notices)
+        {
+            _link = link;
+            _notices = notices;
+        }
 
         public uint NextNumber() => ++_lastNumber;
 
         /// <summary>The function turns the answer's packet into the result.</summary>
-        public Task<TResult> Ask<TAnswer, TResult>(PacketId id, IMessage packet, uint number, Func<TAnswer, TResult> read)
+        public Task<TResult> Ask<TAnswer, TResult>(
+            PacketId id, IMessage packet, uint number, Func<TAnswer, TResult> read)
         {
             var result = new TaskCompletionSource<TResult>();
             void Succeed(object answer)
@@ -37,15 +43,19 @@ namespace Tickroom
                 }
                 catch (InvalidDataException error)
                 {
-                    _notices.Add(() => result.SetException(new RefusedException(Reason.BadRequest, "the reply is " + error.Message)));
+                    var refusal = new RefusedException(Reason.BadRequest, "the reply is " + error.Message);
+                    _notices.Add(() => result.SetException(refusal));
                 }
             }
             Add(new Request(number, id == PacketId.C_CALL, Succeed, result.SetException), (ushort)id, packet);
             return result.Task;
         }
 
-        /// <summary>For a packet that gets no answer. The function hears if it cannot even wait for the connection.</summary>
-        public void Tell(ushort id, IMessage packet, Action<RefusedException> onRefused) => Add(new Request(0, false, _ => { }, onRefused), id, packet);
+        /// <summary>
+        /// For a packet that gets no answer. The function hears if it cannot even wait for the connection.
+        /// </summary>
+        public void Tell(ushort id, IMessage packet, Action<RefusedException> onRefused) =>
+            Add(new Request(0, false, _ => { }, onRefused), id, packet);
 
         /// <summary>After a welcome.</summary>
         public void SendWaiting()
@@ -67,8 +77,12 @@ namespace Tickroom
             _open.Remove(answered);
         }
 
-        /// <summary>The connection has ended. What has not been sent goes on waiting, and so does the join that a redirect carries.</summary>
-        public void FailSent(string why, uint carried = 0) => FailWhere(request => request.Frame == null && request.Number != carried, why);
+        /// <summary>
+        /// The connection has ended. What has not been sent goes on waiting, and so does the join that a redirect
+        /// carries.
+        /// </summary>
+        public void FailSent(string why, uint carried = 0) =>
+            FailWhere(request => request.Frame == null && request.Number != carried, why);
 
         public void FailAll(string why) => FailWhere(_ => true, why);
 
@@ -83,7 +97,9 @@ namespace Tickroom
                     continue;
                 }
                 _open.RemoveAt(index);
-                string why = request.Frame == null ? "the server has not answered in time" : "there was no connection in time, so the call was not sent";
+                string why = request.Frame == null
+                    ? "the server has not answered in time"
+                    : "there was no connection in time, so the call was not sent";
                 Fail(request, new RefusedException(Reason.TimedOut, why));
             }
         }
@@ -91,25 +107,33 @@ namespace Tickroom
         private void Add(Request request, ushort id, IMessage packet)
         {
             byte[] body = packet.ToBytes();
-            RefusedException? refusal =
-                body.Length > FrameReader.MostBodyBytes ? new(Reason.BadRequest, $"it has {body.Length} bytes, and a packet holds {FrameReader.MostBodyBytes}")
-                : _link.IsIdle ? new(Reason.ConnectionLost, "there is no connection")
-                : !_link.IsWelcomed && _open.Count >= MostWaiting ? new(Reason.Busy, "too many requests are waiting for the connection")
-                : null;
-            if (refusal != null)
+            if (RefusalOf(body.Length) is { } refusal)
             {
-                Fail(request, refusal);
+                _notices.AddForNextPoll(() => request.Fail(refusal));
                 return;
             }
-            (request.Frame, request.MadeAt) = (new WireWriter(), _link.Now);
+            request.Frame = new WireWriter();
+            request.MadeAt = _link.Now;
             FrameReader.Write(request.Frame, id, body);
             _open.Add(request);
             if (_link.IsWelcomed) SendWaiting();
         }
 
+        // Null for a request that can be sent, or can wait for the welcome.
+        private RefusedException? RefusalOf(int bytes)
+        {
+            if (bytes > FrameReader.MostBodyBytes)
+                return new(Reason.BadRequest, $"it has {bytes} bytes, and a packet holds {FrameReader.MostBodyBytes}");
+            if (_link.IsIdle) return new(Reason.ConnectionLost, "there is no connection");
+            if (!_link.IsWelcomed && _open.Count >= MostWaiting)
+                return new(Reason.Busy, "too many requests are waiting for the connection");
+            return null;
+        }
+
         private void FailWhere(Predicate<Request> isLost, string why)
         {
-            foreach (Request request in _open.FindAll(isLost)) Fail(request, new RefusedException(Reason.ConnectionLost, why));
+            foreach (Request request in _open.FindAll(isLost))
+                Fail(request, new RefusedException(Reason.ConnectionLost, why));
             _open.RemoveAll(isLost);
         }
 
@@ -117,8 +141,13 @@ namespace Tickroom
 
         private sealed class Request
         {
-            public Request(uint number, bool isCall, Action<object> succeed, Action<RefusedException> fail) =>
-                (Number, IsCall, Succeed, Fail) = (number, isCall, succeed, fail);
+            public Request(uint number, bool isCall, Action<object> succeed, Action<RefusedException> fail)
+            {
+                Number = number;
+                IsCall = isCall;
+                Succeed = succeed;
+                Fail = fail;
+            }
 
             public uint Number { get; }
             public bool IsCall { get; }

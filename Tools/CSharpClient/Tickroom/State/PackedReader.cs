@@ -5,7 +5,10 @@ using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>Applies S_PACKED_SNAPSHOT to a world. It allocates only for a thing that enters, or that gains or loses a component.</summary>
+    /// <summary>
+    /// Applies S_PACKED_SNAPSHOT to a world. It allocates only for a thing that enters, or that gains or loses a
+    /// component.
+    /// </summary>
     internal sealed class PackedReader
     {
         private const long OldestBaseline = 31;
@@ -23,7 +26,8 @@ namespace Tickroom
         {
             S_PACKED_SNAPSHOT first = parts[0].Head;
             if (first.Tick <= _world.Tick) throw new InvalidDataException("a snapshot that is no later than the last");
-            (_world.Tick, _world.IsPartial) = (first.Tick, first.Partial || !isWhole);
+            _world.Tick = first.Tick;
+            _world.IsPartial = first.Partial || !isWhole;
             if (first.Part == 0) _world.SetOwn(first.LastInput, first.X, first.Y, first.Character);
             foreach (uint id in first.Left) _world.Remove(id);
             foreach (SnapshotPart part in parts)
@@ -87,6 +91,8 @@ namespace Tickroom
             if (_zeros.Length < numbers.Length) _zeros = new int[numbers.Length];
             Span<int> newer = newerAge == 0 ? _zeros : thing.History.At(_world.Tick - newerAge);
             Span<int> older = olderAge == 0 ? newer : thing.History.At(_world.Tick - olderAge);
+            if (Math.Min(newer.Length, older.Length) < numbers.Length)
+                throw new InvalidDataException("a change from a state that does not fit its thing");
             _quiet.Clear();
             for (int index = 0; index < numbers.Length; ++index)
             {
@@ -96,7 +102,8 @@ namespace Tickroom
                 {
                     long code = bits.Golomb(newerAge > 1 ? 1 : 0);
                     if (code == Stopped) continue;
-                    numbers[index] += (int)(moved * newerAge / (olderAge - newerAge)) + BitReader.Signed(code < Stopped ? code : code - 1);
+                    int ahead = (int)(moved * newerAge / (olderAge - newerAge));
+                    numbers[index] += ahead + BitReader.Signed(code < Stopped ? code : code - 1);
                 }
                 else if (index >= 32 || ((busy >> index) & 1) == 0)
                 {

@@ -9,7 +9,9 @@ namespace Tickroom
     {
         public static void Apply(S_SNAPSHOT snapshot, World world)
         {
-            (world.Tick, world.RowsTick, world.IsPartial) = (snapshot.Tick, snapshot.Tick, snapshot.Partial);
+            world.Tick = snapshot.Tick;
+            world.RowsTick = snapshot.Tick;
+            world.IsPartial = snapshot.Partial;
             world.SetOwn(snapshot.LastInput, snapshot.X, snapshot.Y, snapshot.Character);
             foreach (uint id in snapshot.Left) world.Remove(id);
             foreach (Wire.Thing sent in snapshot.Things) world.Put(sent);

@@ -6,8 +6,8 @@ using Tickroom.Wire;
 namespace Tickroom
 {
     /// <summary>
-    /// The fields of one component, row or event. A field that it lacks reads as 0 or empty. That of a component is a view,
-    /// so get it again after each Poll.
+    /// The fields of one component, row or event. A field that it lacks reads as 0 or empty. That of a component is a
+    /// view, so get it again after each Poll.
     /// </summary>
     public readonly struct Record
     {
@@ -17,8 +17,14 @@ namespace Tickroom
         private readonly int _firstNumber;
         private readonly int _firstText;
 
-        internal Record(Layout layout, int[] numbers, string[] texts, int firstNumber = 0, int firstText = 0) =>
-            (_layout, _numbers, _texts, _firstNumber, _firstText) = (layout, numbers, texts, firstNumber, firstText);
+        internal Record(Layout layout, int[] numbers, string[] texts, int firstNumber = 0, int firstText = 0)
+        {
+            _layout = layout;
+            _numbers = numbers;
+            _texts = texts;
+            _firstNumber = firstNumber;
+            _firstText = firstText;
+        }
 
         /// <summary>False for a component that the thing does not have.</summary>
         public bool Exists => _layout != null;
@@ -40,7 +46,8 @@ namespace Tickroom
             return place.Step == 1 ? BitsOf(place) : (long)Math.Round(Number(field), MidpointRounding.AwayFromZero);
         }
 
-        public string Text(string field) => Find(field) is { IsText: true } place ? _texts[_firstText + place.Index] : "";
+        public string Text(string field) =>
+            Find(field) is { IsText: true } place ? _texts[_firstText + place.Index] : "";
 
         private Layout.Place? Find(string field) => _layout?.Find(field);
 
@@ -57,7 +64,12 @@ namespace Tickroom
     /// <summary>One row of a replicated list or map.</summary>
     public readonly struct Row
     {
-        internal Row(long key, string textKey, Record fields) => (Key, TextKey, Fields) = (key, textKey, fields);
+        internal Row(long key, string textKey, Record fields)
+        {
+            Key = key;
+            TextKey = textKey;
+            Fields = fields;
+        }
 
         /// <summary>Its index in a list, or its key in a map by numbers.</summary>
         public long Key { get; }
@@ -84,7 +96,8 @@ namespace Tickroom
                 if (field.Kind == RecordType.Types.Field.Types.Kind.Thing) ThingIndexes.Add(place.Index);
                 if (field.RestOf == 0)
                     _places.TryAdd(field.Name, place);
-                else if (!isText && field.RestOf <= byIndex.Count && byIndex[(int)field.RestOf - 1].Rest is { Count: < 2 } rest)
+                else if (!isText && field.RestOf <= byIndex.Count &&
+                         byIndex[(int)field.RestOf - 1].Rest is { Count: < 2 } rest)
                     rest.Add(place.Index);
                 byIndex.Add(place);
             }
@@ -106,8 +119,13 @@ namespace Tickroom
 
         public sealed class Place
         {
-            public Place(bool isText, int index, double step, bool isUnsigned) =>
-                (IsText, Index, Step, IsUnsigned) = (isText, index, step, isUnsigned);
+            public Place(bool isText, int index, double step, bool isUnsigned)
+            {
+                IsText = isText;
+                Index = index;
+                Step = step;
+                IsUnsigned = isUnsigned;
+            }
 
             public bool IsText { get; }
             public int Index { get; }

@@ -6,7 +6,9 @@ using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>Applies S_ROWS to a world. A change that takes several packets takes effect whole, with the last.</summary>
+    /// <summary>
+    /// Applies S_ROWS to a world. A change that takes several packets takes effect whole, with the last.
+    /// </summary>
     internal sealed class RowsReader
     {
         // Far more than a server sends. It bounds the memory that a change which never ends can take.
@@ -20,10 +22,15 @@ namespace Tickroom
         // The first piece of a change that has more to come.
         private S_ROWS.Types.Change? _open;
 
-        public RowsReader(World world, Action<Thing, string> onRows) => (_world, _onRows) = (world, onRows);
+        public RowsReader(World world, Action<Thing, string> onRows)
+        {
+            _world = world;
+            _onRows = onRows;
+        }
 
         public void SetSchema(S_SCHEMA schema) => _types = schema.Collections
-            .Select(type => (new Layout(type.Row ?? new RecordType()), type.Shape == Collection.Types.Shape.Single)).ToArray();
+            .Select(type => (new Layout(type.Row ?? new RecordType()), type.Shape == Collection.Types.Shape.Single))
+            .ToArray();
 
         public void Clear()
         {
@@ -42,8 +49,10 @@ namespace Tickroom
                 (Layout layout, bool isSingle) = World.Pick(_types, piece.Collection);
                 _erased.AddRange(piece.Erased.Select(key => new Row(key, "", default)));
                 _erased.AddRange(piece.ErasedTexts.Select(key => new Row(0, key, default)));
-                _changed.AddRange(piece.Rows.Select(row => new Row(row.Key, row.TextKey, layout.Take(row.Numbers, row.Texts))));
-                if (_erased.Count + _changed.Count > MostRowsOfAChange) throw new InvalidDataException("a change to too many rows");
+                foreach (S_ROWS.Types.Row row in piece.Rows)
+                    _changed.Add(new Row(row.Key, row.TextKey, layout.Take(row.Numbers, row.Texts)));
+                if (_erased.Count + _changed.Count > MostRowsOfAChange)
+                    throw new InvalidDataException("a change to too many rows");
                 if (piece.More) continue;
 
                 // A later snapshot may have overtaken these rows, and have taken their thing away.

@@ -2,7 +2,9 @@ using Tickroom.Wire;
 
 namespace Tickroom
 {
-    /// <summary>An S_PACKED_SNAPSHOT whose bytes go into buffers that are used again, where the generated class would allocate.</summary>
+    /// <summary>
+    /// An S_PACKED_SNAPSHOT whose bytes go into buffers that are used again, where the generated class would allocate.
+    /// </summary>
     internal sealed class SnapshotPart : IMessage
     {
         private const uint ThingsTag = (4 << 3) | 2;
@@ -45,7 +47,8 @@ namespace Tickroom
         public void WriteTo(WireWriter writer)
         {
             ((IMessage)Head).WriteTo(writer);
-            for (var things = new WireReader(Things.Written); !things.IsAtEnd;) writer.Tag(ThingsTag).WriteBytes(things.ReadSpan());
+            for (var things = new WireReader(Things.Written); !things.IsAtEnd;)
+                writer.Tag(ThingsTag).WriteBytes(things.ReadSpan());
             writer.Tag(ChangesTag).WriteBytes(Changes.Written);
             writer.Tag(OwnStepTag).WriteBytes(OwnStep.Written);
         }

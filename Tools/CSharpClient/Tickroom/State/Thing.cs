@@ -40,11 +40,14 @@ namespace Tickroom
             return FindRows(component) is { IsSingle: true, Rows: { Count: 1 } rows } ? rows[0].Fields : default;
         }
 
-        /// <summary>Whether it shows this player a component, list or map of that name. A list or a map may be empty.</summary>
+        /// <summary>
+        /// Whether it shows this player a component, list or map of that name. A list or a map may be empty.
+        /// </summary>
         public bool Has(string name) => Get(name).Exists || FindRows(name) != null;
 
         /// <summary>The rows of a list or a map, in the order of their keys.</summary>
-        public IReadOnlyList<Row> Rows(string collection) => (IReadOnlyList<Row>?)FindRows(collection)?.Rows ?? Array.Empty<Row>();
+        public IReadOnlyList<Row> Rows(string collection) =>
+            (IReadOnlyList<Row>?)FindRows(collection)?.Rows ?? Array.Empty<Row>();
 
         public Record FindRow(string collection, long key) => FindRows(collection)?.Find(key, "") ?? default;
 
@@ -64,9 +67,13 @@ namespace Tickroom
     internal sealed class HeldRows
     {
         private static readonly Comparer<Row> ByKey = Comparer<Row>.Create(
-            (left, right) => left.Key != right.Key ? left.Key.CompareTo(right.Key) : string.CompareOrdinal(left.TextKey, right.TextKey));
+            (a, b) => a.Key != b.Key ? a.Key.CompareTo(b.Key) : string.CompareOrdinal(a.TextKey, b.TextKey));
 
-        public HeldRows(string name, bool isSingle) => (Name, IsSingle) = (name, isSingle);
+        public HeldRows(string name, bool isSingle)
+        {
+            Name = name;
+            IsSingle = isSingle;
+        }
 
         public string Name { get; }
         public bool IsSingle { get; }

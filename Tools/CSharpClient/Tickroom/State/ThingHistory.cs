@@ -19,7 +19,11 @@ namespace Tickroom
         /// <summary>A thing whose number of integers has changed starts afresh.</summary>
         public void Add(uint tick, int[] numbers)
         {
-            if (_numbers.Length != States * numbers.Length) (_numbers, _count) = (new int[States * numbers.Length], 0);
+            if (_numbers.Length != States * numbers.Length)
+            {
+                _numbers = new int[States * numbers.Length];
+                _count = 0;
+            }
             int place = (int)(_count++ % States);
             _ticks[place] = tick;
             numbers.CopyTo(_numbers, place * numbers.Length);

@@ -4,8 +4,9 @@ using System.Text;
 namespace Tickroom
 {
     /// <summary>
-    /// Parses a thing into lists that are used again. A thing is sent whole when one of its texts changes, as an animator's
-    /// state does all the time. So the last texts are kept too, and one that comes again costs no new string.
+    /// Parses a thing into lists that are used again. A thing is sent whole when one of its texts changes, as an
+    /// animator's state does all the time. So the last texts are kept too, and one that comes again costs no new
+    /// string.
     /// </summary>
     internal sealed class ThingReader : IMessage
     {
@@ -29,7 +30,8 @@ namespace Tickroom
             uint hash = 0;
             for (int index = 0; index < bytes.Length; ++index) hash = hash * 31 + bytes.At(index);
             ref (byte[]? Bytes, string Text) kept = ref _texts[hash % _texts.Length];
-            if (kept.Bytes == null || !bytes.SequenceEqual(kept.Bytes)) kept = (bytes.ToArray(), Encoding.UTF8.GetString(bytes));
+            if (kept.Bytes == null || !bytes.SequenceEqual(kept.Bytes))
+                kept = (bytes.ToArray(), Encoding.UTF8.GetString(bytes));
             _thing.Texts.Add(kept.Text);
             return true;
         }

@@ -17,7 +17,11 @@ namespace Tickroom
         private Layout[] _components = Array.Empty<Layout>();
         private Layout[] _events = Array.Empty<Layout>();
 
-        internal World(Action<Thing> onEntered, Action<Thing> onLeft) => (_onEntered, _onLeft) = (onEntered, onLeft);
+        internal World(Action<Thing> onEntered, Action<Thing> onLeft)
+        {
+            _onEntered = onEntered;
+            _onLeft = onLeft;
+        }
 
         /// <summary>In no order. A loop by index allocates nothing, while foreach allocates its enumerator.</summary>
         public IReadOnlyList<Thing> Things => _things;
@@ -37,13 +41,17 @@ namespace Tickroom
         internal float OwnX { get; private set; }
         internal float OwnY { get; private set; }
 
-        /// <summary>Of the snapshot that the rows and events in hand follow. With a lane, later ones may have overtaken them.</summary>
+        /// <summary>
+        /// Of the snapshot that the rows and events in hand follow. With a lane, later ones may have overtaken them.
+        /// </summary>
         internal uint RowsTick { get; set; }
 
         public Thing? Find(uint id) => _byId.TryGetValue(id, out Thing? thing) ? thing : null;
 
         internal static T Pick<T>(IReadOnlyList<T> types, uint index) =>
-            index < types.Count ? types[(int)index] : throw new InvalidDataException("a type that the schema does not have");
+            index < types.Count
+                ? types[(int)index]
+                : throw new InvalidDataException("a type that the schema does not have");
 
         internal Thing Known(uint id) => Find(id) ?? throw new InvalidDataException("a change that fits no thing");
 
@@ -53,29 +61,45 @@ namespace Tickroom
             if (components.Length == 0 || components[0].NumberCount < 4 || components[0].TextCount < 1)
                 throw new InvalidDataException("a schema that does not begin with Object");
             Clear();
-            (Schema, _components, _events) = (schema, components, schema.Events.Select(type => new Layout(type)).ToArray());
+            Schema = schema;
+            _components = components;
+            _events = schema.Events.Select(type => new Layout(type)).ToArray();
         }
 
         internal void Clear()
         {
             while (_things.Count > 0) Remove(_things[^1].Id);
-            (Tick, RowsTick, LastInput, IsPartial, Character, OwnX, OwnY) = (0, 0, 0, false, new Character(), 0, 0);
+            Tick = 0;
+            RowsTick = 0;
+            LastInput = 0;
+            IsPartial = false;
+            Character = new Character();
+            OwnX = 0;
+            OwnY = 0;
         }
 
-        internal void SetOwn(uint lastInput, float? x, float? y, Character? character) =>
-            (LastInput, OwnX, OwnY, Character) = (lastInput, x ?? OwnX, y ?? OwnY, character ?? Character);
+        internal void SetOwn(uint lastInput, float? x, float? y, Character? character)
+        {
+            LastInput = lastInput;
+            OwnX = x ?? OwnX;
+            OwnY = y ?? OwnY;
+            Character = character ?? Character;
+        }
 
         /// <summary>Adds it, or replaces the values of the one with its id.</summary>
         internal Thing Put(Wire.Thing sent)
         {
-            (long numbers, long texts) = (0, 0);
+            long numbers = 0;
+            long texts = 0;
             _layouts.Clear();
             foreach (uint index in sent.Components)
             {
                 _layouts.Add(Pick(_components, index));
-                (numbers, texts) = (numbers + _layouts[^1].NumberCount, texts + _layouts[^1].TextCount);
+                numbers += _layouts[^1].NumberCount;
+                texts += _layouts[^1].TextCount;
             }
-            if (sent.Id == 0 || _layouts.Count == 0 || sent.Components[0] != 0 || numbers != sent.Numbers.Count || texts != sent.Texts.Count)
+            bool beginsWithObject = _layouts.Count > 0 && sent.Components[0] == 0;
+            if (sent.Id == 0 || !beginsWithObject || numbers != sent.Numbers.Count || texts != sent.Texts.Count)
                 throw new InvalidDataException("a thing that does not fit the schema");
             Thing? known = Find(sent.Id);
             Thing thing = known ?? new Thing(sent.Id) { Place = _things.Count };
@@ -99,7 +123,9 @@ namespace Tickroom
             _onLeft(thing);
         }
 
-        /// <summary>Whether a snapshot that has overtaken the rows and events in hand has given the id to another thing.</summary>
+        /// <summary>
+        /// Whether a snapshot that has overtaken the rows and events in hand has given the id to another thing.
+        /// </summary>
         internal bool HasPassedOn(uint id) => Find(id)?.History.EnteredAt > RowsTick;
 
         internal Record ReadEvent(S_EVENT sent)

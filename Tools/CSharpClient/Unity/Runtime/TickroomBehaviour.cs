@@ -18,10 +18,12 @@ namespace Tickroom.Unity
         public Client Client { get; } = new();
 
         /// <summary>The object that shows a thing, or null.</summary>
-        public static GameObject? ObjectOf(Thing? thing) => thing?.UserData is GameObject shown && shown != null ? shown : null;
+        public static GameObject? ObjectOf(Thing? thing) =>
+            thing?.UserData is GameObject shown && shown != null ? shown : null;
 
         /// <summary>With a direction on Unity's ground plane, and a yaw as in Transform.eulerAngles.y.</summary>
-        public void Steer(Vector3 move, float yawDegrees, uint buttons = 0) => Client.Steer(move.x, move.z, 90 - yawDegrees, buttons);
+        public void Steer(Vector3 move, float yawDegrees, uint buttons = 0) =>
+            Client.Steer(move.x, move.z, 90 - yawDegrees, buttons);
 
         private void Awake()
         {
