@@ -8,7 +8,7 @@
 #include "GameServer/Navigation/NavSource.h"
 #include "GameServer/Physics/Ground.h"
 
-class dtNavMesh;
+class dtNavMesh;  // NOLINT(readability-identifier-naming): Detour's
 
 namespace tickroom {
 

@@ -11,8 +11,8 @@
 
 #include "GameServer/Navigation/NavMesh.h"
 
-class dtNavMeshQuery;
-class dtQueryFilter;
+class dtNavMeshQuery;  // NOLINT(readability-identifier-naming): Detour's
+class dtQueryFilter;   // NOLINT(readability-identifier-naming): Detour's
 
 namespace tickroom::detail {
 

@@ -1,5 +1,6 @@
 #include "GameServer/Scene/GameObject.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>

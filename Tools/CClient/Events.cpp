@@ -1,5 +1,6 @@
 #include "Tools/CClient/Events.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -21,7 +22,26 @@ EventQueue::Event& EventQueue::Add(std::int32_t type, std::uint32_t request) {
     Event& event = *events_.emplace_back(std::make_unique<Event>());
     event.shown.type = type;
     event.shown.request = request;
+    openRequests_.erase(request);
+    lastRequest_ = std::max(lastRequest_, request);
     return event;
+}
+
+void EventQueue::AddRefusal(std::uint32_t request, Reason reason, const std::string& text) {
+    Event& event = Add(TICKROOM_EVENT_REFUSED, request);
+    event.shown.reason = static_cast<std::int32_t>(reason);
+    event.text = text;
+}
+
+std::uint32_t EventQueue::ExpectAnswer(std::uint32_t request) {
+    if (request > lastRequest_) openRequests_.insert(request);
+    lastRequest_ = request;
+    return request;
+}
+
+void EventQueue::RefuseOpenRequests() {
+    for (const std::uint32_t request : std::exchange(openRequests_, {}))
+        AddRefusal(request, Reason::ConnectionLost, "the game has ended the connection");
 }
 
 void EventQueue::AddAboutThing(std::int32_t type, const Thing& thing, std::string_view name) {
@@ -72,9 +92,8 @@ void EventQueue::ListenToRequests(ClientCallbacks& on) {
         event.shownRooms.push_back(event.rooms.emplace_back(room).Get());
     };
     on.onRefused = [this](std::uint32_t request, Reason reason, const std::string& text) {
-        Event& event = Add(TICKROOM_EVENT_REFUSED, request);
-        event.shown.reason = static_cast<std::int32_t>(reason);
-        event.text = text;
+        const bool hasBeenAnswered = request != 0 && request <= lastRequest_ && !openRequests_.contains(request);
+        if (!hasBeenAnswered) AddRefusal(request, reason, text);
     };
     on.onDone = [this](std::uint32_t request) { Add(TICKROOM_EVENT_DONE, request); };
     on.onCharacters = [this](std::uint32_t request, const std::vector<NamedPlayer>& characters) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,7 +42,12 @@ public:
     void ListenTo(Client& client);
     // The answer to a call. Its number is read when the event is taken, since a call can fail before it has one.
     OnResult<std::string> AnswerTo(std::shared_ptr<const std::uint32_t> request);
+    // For any other request. Returns its number.
+    std::uint32_t ExpectAnswer(std::uint32_t request);
+    // When the game ends a connection, the client answers only the calls, so this answers the rest.
+    void RefuseOpenRequests();
 
+    std::size_t WaitingCount() const { return events_.size() - taken_; }
     const TickroomEvent* Next();
     void DropTaken();
 
@@ -64,12 +70,16 @@ private:
     };
 
     Event& Add(std::int32_t type, std::uint32_t request = 0);
+    void AddRefusal(std::uint32_t request, Reason reason, const std::string& text);
     void AddAboutThing(std::int32_t type, const Thing& thing, std::string_view name);
     void ListenToRequests(ClientCallbacks& on);
     void ListenToTheRoom(ClientCallbacks& on);
 
     std::deque<std::unique_ptr<Event>> events_;
     std::size_t taken_ = 0;
+    std::set<std::uint32_t> openRequests_;
+    // A higher number is that of a request that is being made, and may be refused before it is expected.
+    std::uint32_t lastRequest_ = 0;
 };
 
 }  // namespace tickroom::detail

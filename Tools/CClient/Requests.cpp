@@ -90,6 +90,11 @@ bool Succeeds(TickroomClient* handle, const Function& function) {
     });
 }
 
+template <typename Function>
+std::uint32_t Request(TickroomClient* handle, const Function& function) {
+    return Catching(handle, [&] { return handle->events.ExpectAnswer(function()); });
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): these are the names of tickroom.h
@@ -117,15 +122,24 @@ const char* tickroom_last_error(const TickroomClient* client) {
 }
 
 bool tickroom_connect(TickroomClient* client, const TickroomOptions* options) {
-    return Succeeds(client, [&] { client->client.Connect(ClientOptionsOf(ReadSized(options, "TickroomOptions"))); });
+    return Succeeds(client, [&] {
+        client->client.Connect(ClientOptionsOf(ReadSized(options, "TickroomOptions")));
+        client->events.RefuseOpenRequests();
+    });
 }
 
 void tickroom_disconnect(TickroomClient* client) {
-    Succeeds(client, [&] { client->client.Disconnect(); });
+    Succeeds(client, [&] {
+        client->client.Disconnect();
+        client->events.RefuseOpenRequests();
+    });
 }
 
 bool tickroom_poll(TickroomClient* client) {
     return Succeeds(client, [&] {
+        constexpr std::size_t kMostWaitingEvents = 100'000;
+        if (client->events.WaitingCount() > kMostWaitingEvents)
+            throw Error("100,000 events are waiting; take them with tickroom_next_event");
         client->events.DropTaken();
         client->records.clear();
         client->room.reset();
@@ -165,7 +179,7 @@ bool tickroom_is_on_udp(const TickroomClient* client) {
 }
 
 std::uint32_t tickroom_join(TickroomClient* client, const TickroomJoin* join) {
-    return Catching(client, [&] {
+    return Request(client, [&] {
         const TickroomJoin given = ReadSized(join, "TickroomJoin");
         const std::span<const std::uint64_t> others = ListOf(given.reserve_for, given.reserve_count);
         return client->client.Join({OrEmpty(given.type),
@@ -179,7 +193,7 @@ std::uint32_t tickroom_join(TickroomClient* client, const TickroomJoin* join) {
 
 std::uint32_t tickroom_list_rooms(TickroomClient* client, const char* type, const TickroomPair* filter,
                                   std::size_t filter_count) {
-    return Catching(client, [&] { return client->client.ListRooms(OrEmpty(type), OptionsOf(filter, filter_count)); });
+    return Request(client, [&] { return client->client.ListRooms(OrEmpty(type), OptionsOf(filter, filter_count)); });
 }
 
 std::uint32_t tickroom_call(TickroomClient* client, const char* name, const std::uint8_t* bytes,
@@ -193,28 +207,27 @@ std::uint32_t tickroom_call(TickroomClient* client, const char* name, const std:
 }
 
 std::uint32_t tickroom_change_party(TickroomClient* client, std::int32_t action, const char* name) {
-    return Catching(client, [&] {
+    return Request(client, [&] {
         return client->client.ChangeParty(EnumOf(action, PartyAction::LeaveQueue, "action on a party"), OrEmpty(name));
     });
 }
 
 std::uint32_t tickroom_manage_characters(TickroomClient* client, std::int32_t action, const char* name) {
-    return Catching(client, [&] {
+    return Request(client, [&] {
         return client->client.ManageCharacters(EnumOf(action, CharacterAction::Erase, "action on characters"),
                                                OrEmpty(name));
     });
 }
 
 std::uint32_t tickroom_become_account(TickroomClient* client, const TickroomLogin* login) {
-    return Catching(client, [&] {
+    return Request(client, [&] {
         if (!login) throw Error("a TickroomLogin must be given");
         return client->client.BecomeAccount(LoginOf(*login));
     });
 }
 
 std::uint32_t tickroom_change_password(TickroomClient* client, const char* old_password, const char* new_password) {
-    return Catching(client,
-                    [&] { return client->client.ChangePassword(OrEmpty(old_password), OrEmpty(new_password)); });
+    return Request(client, [&] { return client->client.ChangePassword(OrEmpty(old_password), OrEmpty(new_password)); });
 }
 
 bool tickroom_leave(TickroomClient* client) {

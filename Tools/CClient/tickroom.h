@@ -192,14 +192,16 @@ TICKROOM_API const char* tickroom_version(void);
 TICKROOM_API TickroomClient* tickroom_create(void);
 // It takes up to 100 ms, or as long as a name lookup that has begun. It accepts null.
 TICKROOM_API void tickroom_destroy(TickroomClient* client);
-// Why the last function that gave false or 0 for a request did so.
+// Why the last function that gave false or 0 for a request did so. It lasts until the next such failure.
 TICKROOM_API const char* tickroom_last_error(const TickroomClient* client);
 
 // A welcome or a disconnection follows. Requests may be made at once, and wait for the welcome.
 TICKROOM_API bool tickroom_connect(TickroomClient* client, const TickroomOptions* options);
+// The requests that are open are refused, as they are by another connect.
 TICKROOM_API void tickroom_disconnect(TickroomClient* client);
 
-// Once in each frame. It takes in what has arrived, and sends the inputs that are due.
+// Once in each frame. It takes in what has arrived, and sends the inputs that are due. It fails while 100,000
+// events have not been taken.
 TICKROOM_API bool tickroom_poll(TickroomClient* client);
 // The oldest event that you have not had, or null. Take them all after each poll. The things are already as the last of
 // them left them, so one that has entered may be gone again.
@@ -229,7 +231,8 @@ TICKROOM_API uint32_t tickroom_become_account(TickroomClient* client, const Tick
 TICKROOM_API uint32_t tickroom_change_password(TickroomClient* client, const char* old_password,
                                                const char* new_password);
 
-// These have no number. If the server refuses one, that event has the request 0.
+// These have no number. If the server refuses one, that event has the request 0. Without a connection, and with none
+// on its way, they are dropped.
 TICKROOM_API bool tickroom_leave(TickroomClient* client);
 TICKROOM_API bool tickroom_say(TickroomClient* client, int32_t scope, const char* text, const char* to);
 // A packet of the game's own, with an id under 60000.

@@ -15,6 +15,7 @@ declare -A debian_packages=(
     [node]="nodejs npm"
     [browser]="chromium|chromium-browser fonts-nanum"
     [mono]="mono-devel"
+    [llvm]="llvm"
     [bench]="libbenchmark-dev libbox2d-dev openssl iproute2"
     [clang]="clang-22 libc++-22-dev libc++abi-22-dev"
     [fuzz]="clang-22 libclang-rt-22-dev llvm-22"

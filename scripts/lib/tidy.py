@@ -95,6 +95,10 @@ class Checker:
         )
         # clang-tidy drops a plain -MD from the command line.
         flags = ["-xc++", "-w", f"-Wp,-MD,{depfile}", *unit.flags, *self._prefix_flags(unit)]
+        if unit.path.suffix == ".c":
+            # Our names and modern forms are those of C++.
+            scope.append("--checks=-readability-identifier-naming,-modernize-*")
+            flags = ["-xc", "-w", f"-Wp,-MD,{depfile}", *(flag for flag in unit.flags if "c++" not in flag)]
         command = [self._tool, "--quiet", *scope, str(unit.path), "--", *flags]
         result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
         if result.returncode != 0:

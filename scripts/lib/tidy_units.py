@@ -41,8 +41,12 @@ def find_units(build_dirs: list[Path]) -> list[Unit]:
             for path in filter(_is_written_by_us, _sources_in(Path(entry["file"]))):
                 sources.setdefault(path, Unit(path, tuple(_flags_that_matter(entry["command"]))))
     has_windows = any(path.parent.name == "Windows" for path in sources)
-    headers = [path for path in _headers() if has_windows or path.parent.name != "Windows"]
+    headers = [path for path in _headers() if has_windows or not _needs_windows(path)]
     return [*sources.values(), *(Unit(path, _nearest(path, sources).flags) for path in headers)]
+
+
+def _needs_windows(header: Path) -> bool:
+    return header.parent.name == "Windows" or header.name.startswith("Iocp")
 
 
 def _is_written_by_us(path: Path) -> bool:

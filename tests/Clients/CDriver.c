@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,7 +105,7 @@ static void connect_as(TickroomClient* client, const char* const* words) {
     TickroomOptions options = {0};
     options.size = sizeof options;
     options.no_udp = strcmp(words[1], "udp") != 0;
-    options.port = (uint16_t)atoi(words[2]);
+    options.port = (uint16_t)strtoul(words[2], NULL, 10);
     options.login.name = words[3];
     options.tls_authority_file = words[4];
     options.use_tls = *words[4] != 0;
@@ -130,7 +131,7 @@ static void print_value(const TickroomRecord* record, const char* field) {
 static void obey(Driver* driver, const char* const* words) {
     TickroomClient* client = driver->client;
     const char* command = words[0];
-    const uint32_t thing = (uint32_t)atoi(words[1]);
+    const uint32_t thing = (uint32_t)strtoul(words[1], NULL, 10);
     TickroomJoin join = {.size = sizeof join, .type = words[1]};
     TickroomPlacement at;
     if (strcmp(command, "connect") == 0) connect_as(client, words);
@@ -144,7 +145,7 @@ static void obey(Driver* driver, const char* const* words) {
     if (strcmp(command, "invite") == 0) tickroom_change_party(client, TICKROOM_PARTY_INVITE, words[1]);
     if (strcmp(command, "read") == 0) print_value(tickroom_component(client, thing, words[2]), words[3]);
     if (strcmp(command, "row") == 0)
-        print_value(tickroom_row(client, thing, words[2], (size_t)atoi(words[3])), words[4]);
+        print_value(tickroom_row(client, thing, words[2], strtoul(words[3], NULL, 10)), words[4]);
     if (strcmp(command, "place") == 0) {
         if (tickroom_placement(client, thing, &at)) {
             printf("place %f %f\n", at.x, at.y);

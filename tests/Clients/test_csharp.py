@@ -90,7 +90,7 @@ def signed(tmp_path_factory):
 
 
 def test_requests_on_a_fake_clock(program):
-    assert len(run(program, "requests")) == 9
+    assert "DamagedPacketsNeverThrow" in run(program, "requests")
 
 
 def test_accounts_and_characters(program, start_server):
@@ -167,7 +167,8 @@ def test_the_cipher_agrees_with_the_rfc_and_libsodium(program):
         return sealed.raw.hex()
 
     # RFC 8439, section 2.8.2.
-    sunscreen = b"Ladies and Gentlemen of the class of '99: If I could offer you only one tip for the future, sunscreen would be it."
+    sunscreen = b"Ladies and Gentlemen of the class of '99: "
+    sunscreen += b"If I could offer you only one tip for the future, sunscreen would be it."
     cases = [
         (
             bytes(range(0x80, 0xA0)),

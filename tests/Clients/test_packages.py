@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import require_tool
+from harness import require, require_tool
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ["TICKROOM_BUILD"], "packages")
@@ -89,3 +89,15 @@ def test_a_c_program_plays(tmp_path, start_server, package):
         "gcc", "-std=c11", "-Wall", "-Werror", "walk.c", f"-I{folder}/include", *libraries, "-o", "walk", cwd=tmp_path
     )
     assert_that_it_walks(succeed(tmp_path / "walk", start_server().port))
+
+
+def test_a_windows_program_links_the_packed_library_and_loads_it(tmp_path):
+    folder = PACKAGES / "tickroom-c"
+    require((folder / "Win64").exists(), "the Windows build")
+    shutil.copy(folder / "Win64/tickroom.dll", tmp_path)
+    source = ROOT / "tests/Clients/CDriver.c"
+    flags = ["-static", f"-I{folder}/include", folder / "Win64/tickroom.lib", "-pthread", "-o", tmp_path / "driver.exe"]
+    succeed("x86_64-w64-mingw32-gcc-posix", source, *flags)
+    prefix = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "tickroom/wine")
+    env = {**os.environ, "WINEPREFIX": str(prefix), "WINEDEBUG": "-all"}
+    assert succeed("wine", tmp_path / "driver.exe", input="status\n", env=env).startswith("status 0 0 0")

@@ -45,8 +45,8 @@ class MockServer:
         request = b"".join(iter(self._stream.readline, b"\r\n"))
         key = re.search(rb"(?i)sec-websocket-key: *(\S+)", request)[1]
         self._connection.sendall(
-            b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n"
-            % base64.b64encode(hashlib.sha1(key + WEBSOCKET_GUID).digest())
+            b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            b"Sec-WebSocket-Accept: %s\r\n\r\n" % base64.b64encode(hashlib.sha1(key + WEBSOCKET_GUID).digest())
         )
 
     def send(self, data):

@@ -128,7 +128,7 @@ private:
     }
 
     Value Cells(const pugi::xml_node& node, std::string_view encoding) const {
-        const std::string text = Text(node, node.text().get());
+        std::string text = Text(node, node.text().get());
         if (!encoding.empty() && encoding != "csv") return text;
         Value cells = Value::array();
         const auto add = [&cells](std::string_view word) {

@@ -63,6 +63,7 @@ public:
     void Flush() override {
         if (parts_.empty()) return;
         std::vector<const wire::S_PACKED_SNAPSHOT*> parts;
+        parts.reserve(parts_.size());
         for (const wire::S_PACKED_SNAPSHOT& part : parts_) parts.push_back(&part);
         if (const char* fault = reader_.Apply({parts}, {}, {})) throw Error(fault);
         parts_.clear();

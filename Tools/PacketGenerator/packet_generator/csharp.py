@@ -39,6 +39,8 @@ _SCALARS = {
     FieldDescriptorProto.TYPE_SINT32: ("int", "SInt32", VARINT),
     FieldDescriptorProto.TYPE_SINT64: ("long", "SInt64", VARINT),
 }
+# A public Thing on the wire would clash with the client's own, in every file that uses both namespaces.
+_INTERNAL = {f".tickroom.wire.{name}" for name in ("Thing", "S_SNAPSHOT", "S_PACKED_SNAPSHOT")}
 _EMPTY = {"string": '""', "byte[]": "global::System.Array.Empty<byte>()"}
 
 
@@ -106,6 +108,7 @@ class Scope:
 
     name: str = ""
     full_name: str = ""
+    access: str = "public"
     fields: list[Field] = field(default_factory=list)
     oneofs: list[str] = field(default_factory=list)
     """The name of the method that clears each."""
@@ -162,6 +165,8 @@ class CSharpFiles:
     def _message(self, scope: str, message: DescriptorProto, file: FileDescriptorProto) -> Scope:
         full_name = f"{scope}.{message.name}"
         result = Scope(self._short_name(full_name), full_name.removeprefix("."))
+        if full_name in _INTERNAL:
+            result.access = "internal"
         taken = {result.name, "Types", *INHERITED}
         names = [claim(pascal_case(sent.name), taken) for sent in message.field]
         # protoc also makes a oneof for each optional field of proto3.
@@ -172,7 +177,7 @@ class CSharpFiles:
         }
         result.oneofs = list(oneofs.values())
         # In the order of their numbers, which is the order in which protoc's own code writes them.
-        for name, sent in sorted(zip(names, message.field, strict=True), key=lambda pair: pair[1].number):
+        for name, sent in sorted(zip(names, message.field, strict=True), key=lambda pair: int(pair[1].number)):
             oneof = oneofs.get(sent.oneof_index, "") if sent.HasField("oneof_index") else ""
             result.fields.append(self._field(name, sent, oneof, file.syntax == "proto3"))
         nested = [inner for inner in message.nested_type if not inner.options.map_entry]

@@ -126,10 +126,9 @@ def _render_csharp(
     """The messages of the file and of its imports, and what the handler's template needs to name them."""
     csharp = CSharpFiles(files, sources, Templates(None if project_template else options.templates, {}))
     main = files[-1]
-    # The client's library has the engine's own messages. A file that only defines options is of no use without reflection.
-    left_out = {file.name for file in files[:-1] if file.package == "tickroom.wire"} | {
-        "google/protobuf/descriptor.proto"
-    }
+    # The client's library has the engine's own messages. Options are of no use without reflection.
+    left_out = {file.name for file in files[:-1] if file.package == "tickroom.wire"}
+    left_out.add("google/protobuf/descriptor.proto")
     rendered = [csharp.render(file) for file in files if file.name not in left_out]
     plan.warnings += csharp.warnings
     scope = f".{main.package}" if main.package else ""
@@ -148,7 +147,7 @@ def _render(
     if not options.namespace and options.output == schema.package.partition(".")[0]:
         raise GeneratorError(f"--output={options.output} is also the package of {options.path}; choose another name")
     received = [packet for packet in packets if packet.is_received]
-    values = {
+    values: dict[str, object] = {
         "proto_file": schema.file_name,
         "package": schema.package,
         "output": options.output,

@@ -1,12 +1,12 @@
-#include <fmt/ranges.h>
-
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "GameServer/Scene/Resources/LevelFile.h"
 #include "tests/GameServer/Resources/ResourceFixture.h"

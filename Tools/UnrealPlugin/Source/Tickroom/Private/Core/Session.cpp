@@ -26,11 +26,10 @@ std::vector<TickroomPair> ViewOf(const RoomOptions& options) {
     return pairs;
 }
 
-TickroomEvent MakeRefusal(std::uint32_t request, std::int32_t reason, const char* text) {
+TickroomEvent MakeRefusal(const char* text) {
     TickroomEvent event{};
     event.type = TICKROOM_EVENT_REFUSED;
-    event.request = request;
-    event.reason = reason;
+    event.reason = TICKROOM_REASON_BAD_REQUEST;
     event.name = "";
     event.text = text;
     return event;
@@ -87,18 +86,11 @@ bool Session::Connect(const ConnectOptions& options) {
     view.snap_distance = options.snapDistance > 0 ? options.snapDistance : ActorTable::kDefaultSnapDistance;
     if (!NoteOutcome(tickroom_connect(Client(), &view))) return false;
     actors_.SetSnapDistance(view.snap_distance);
-    AbandonOpenRequests();
     return true;
 }
 
 void Session::Disconnect() {
     tickroom_disconnect(Client());
-    AbandonOpenRequests();
-}
-
-void Session::AbandonOpenRequests() {
-    abandonedRequests_.clear();
-    for (const auto& [request, handler] : openRequests_) abandonedRequests_.push_back(request);
 }
 
 std::uint32_t Session::Track(std::uint32_t request, AnswerHandler handler) {
@@ -176,7 +168,6 @@ bool Session::Poll() {
     // A poll within a poll would free the events that the outer one is handing out.
     if (isPolling_) return true;
     isPolling_ = true;
-    const std::vector<std::uint32_t> abandoned = std::exchange(abandonedRequests_, {});
     const std::vector<Rejected> rejected = std::exchange(rejected_, {});
     const Clock::time_point now = Clock::now();
     const std::chrono::duration<float> elapsed = now - polledAt_;
@@ -187,12 +178,8 @@ bool Session::Poll() {
     const bool hasPolled = NoteOutcome(tickroom_poll(Client()));
     for (const TickroomEvent& event : WithoutNewsOfGoneThings(TakeEvents())) Dispatch(event);
 
-    for (const std::uint32_t request : abandoned) {
-        if (openRequests_.contains(request))
-            Dispatch(MakeRefusal(request, TICKROOM_REASON_CONNECTION_LOST, "the game has ended the connection"));
-    }
     for (const Rejected& request : rejected) {
-        const TickroomEvent refusal = MakeRefusal(0, TICKROOM_REASON_BAD_REQUEST, request.why.c_str());
+        const TickroomEvent refusal = MakeRefusal(request.why.c_str());
         Dispatch(refusal);
         if (request.handler) request.handler(refusal);
     }

@@ -113,7 +113,6 @@ private:
     bool NoteOutcome(bool hasSucceeded);
     std::uint32_t Track(std::uint32_t request, AnswerHandler handler);
     void Reject(AnswerHandler handler);
-    void AbandonOpenRequests();
     void SendInput();
     std::vector<TickroomEvent> TakeEvents();
     void Dispatch(const TickroomEvent& event);
@@ -126,8 +125,6 @@ private:
     std::string lastError_;
 
     std::map<std::uint32_t, AnswerHandler> openRequests_;
-    // Those that were open when the game ended their connection. The library answers only some of them.
-    std::vector<std::uint32_t> abandonedRequests_;
     std::vector<Rejected> rejected_;
 
     std::optional<Input> nextInput_;
