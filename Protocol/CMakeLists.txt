@@ -1,4 +1,8 @@
-tickroom_add_library(Protocol SOURCES Result.cpp PacketCodec.cpp PUBLIC tickroom::Base tickroom_dependency::Protobuf)
+tickroom_add_library(Protocol SOURCES PacketCodec.cpp PUBLIC tickroom::Base tickroom_dependency::Protobuf)
+
+# A library apart, so that a program which links only the store needs no Protobuf.
+tickroom_add_library(Result SOURCES Result.cpp PUBLIC tickroom::Base)
+target_link_libraries(TickroomProtocol PUBLIC tickroom::Result)
 
 # A game that builds Tickroom as a subdirectory does not get stubs written into the engine.
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,7 +3,7 @@ tickroom_add_library(Store
             Leaderboard.cpp Parcels.cpp PasswordLogins.cpp PostgresAccounts.cpp PostgresCopy.cpp PostgresData.cpp
             PostgresOwners.cpp PostgresStore.cpp ReadOnlyStore.cpp RoomData.cpp SaveQueue.cpp SaveQueueAccess.cpp Sqlite.cpp
             SqliteStore.cpp Store.cpp StoreCheck.cpp Transaction.cpp
-    PUBLIC tickroom::Job
+    PUBLIC tickroom::Job tickroom::Result
     PRIVATE tickroom_dependency::SQLite)
 if(TICKROOM_CLUSTER)
     target_sources(TickroomStore PRIVATE Postgres.cpp)

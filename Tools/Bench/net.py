@@ -12,6 +12,7 @@ CLIENTS = 1000
 IDLE_CLIENTS = 15_000
 SECONDS = 4
 ROUNDS = 5
+LEAST_UDP_SHARE = 0.9
 BACKENDS = ("uring", "asio")
 # Each is measured against the bare loop that it names.
 PEERS = {"uring": "bare_uring", "asio": "bare_asio", "tls": "bare_uring", "udp": "bare_uring"}
@@ -63,6 +64,8 @@ def measure() -> dict[str, float]:
     setups = ("udp", "bare_uring", "uring", "tls", "asio", "bare_asio")
     with certificate() as tls:
         rounds = [{setup: sample(setup, tls) for setup in setups} for _ in range(ROUNDS)]
+    if (share := min(run["udp"].udp_share for run in rounds)) < LEAST_UDP_SHARE:
+        raise SystemExit(f"only {share:.0%} of the snapshots went by UDP")
     figures = {}
     for setup in setups:
         for name in ("cpu_us_per_client_tick", "p99_ms", "bytes_per_client_s"):

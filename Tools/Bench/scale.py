@@ -25,7 +25,7 @@ def rooms(name: str, *flags: object) -> dict[str, float]:
                 )
     return {
         f"{name}_{clients}_{figure}": median(getattr(cost, figure) for cost in costs[clients])
-        for figure in ("cpu_us_per_client_tick", "p99_ms", "bots_late_p99_ms")
+        for figure in ("cpu_us_per_client_tick", "p99_ms", "bots_late_p99_ms", "udp_share")
         for clients in SIZES
     }
 

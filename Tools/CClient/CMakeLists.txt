@@ -27,7 +27,7 @@ add_library(tickroom::C ALIAS TickroomC)
 # shared one. They come first on the link line, so that the system's shared libraries are not needed.
 set(TICKROOM_STATIC_LIBRARIES "" CACHE STRING "Static builds of all that the client links, for a C library that has them inside")
 if(TICKROOM_STATIC_LIBRARIES)
-    set(archives Client EngineProtocol Protocol Physics Net Io Job Base)
+    set(archives Client EngineProtocol Protocol Result Physics Net Io Job Base)
     list(TRANSFORM archives REPLACE "(.+)" "$<TARGET_FILE:Tickroom\\1>")
     tickroom_add_c_library(TickroomCWhole -Wl,--as-needed -Wl,--start-group ${archives} ${TICKROOM_STATIC_LIBRARIES} -Wl,--end-group)
     target_link_options(TickroomCWhole PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined LINKER:--strip-all)
