@@ -77,10 +77,10 @@ class Scenarios:
     def test_move(self, start_server, start_driver, how):
         driver = start_driver()
         _, own = enter(driver, how, port_of(start_server(), how))
-        walk(driver, own)
 
         # It may take several tries on a machine so busy that the server drops inputs.
         def dashes_as_predicted():
+            walk(driver, own, -1)
             start = spot_on_server(driver, own)
             driver.status()
             driver.do("dash")

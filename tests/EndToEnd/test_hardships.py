@@ -54,6 +54,9 @@ def test_it_runs_with_its_standard_streams_closed(tmp_path, wire):
         assert EnginePlayer(wire, port).enter().room.type == "town"
 
 
+@pytest.mark.skipif(
+    "undefined" in os.environ.get("TICKROOM_SANITIZE", ""), reason="UBSan aborts when it finds no descriptor for a pipe"
+)
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_with_few_descriptors_extra_clients_are_closed_and_the_operator_still_gets_in(tmp_path, backend):
     flags = command("GameServer", "--port", 0, "--data-dir", tmp_path, "--backend", backend, "--log-level", "error")

@@ -58,7 +58,8 @@ def test_check_map_bakes_a_level(tmp_path):
 
 
 def test_a_server_warns_of_its_maps_and_takes_a_level_for_the_plaza(tmp_path, start_server):
-    assets = shutil.copytree(ROOT / "GameServer/Game/assets", tmp_path / "assets")
+    # Wine lacks the call that the default function makes.
+    assets = shutil.copytree(ROOT / "GameServer/Game/assets", tmp_path / "assets", copy_function=shutil.copyfile)
     shutil.copy(LEVEL, assets)
     town = (assets / "town.tmj").read_text(encoding="utf-8")
     (assets / "town.tmj").write_text(town.replace('"collides"', '"other"'), encoding="utf-8")

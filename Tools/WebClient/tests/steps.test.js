@@ -35,8 +35,10 @@ test("the page's dash needs no correction, and keeps its cooldown", async (t) =>
     client.predict(walkOrDash, () => ({ dash: ++inputs > 0 }));
 
     const start = seen.places.at(-1);
-    await walkUntil({ x: 0, y: 0 }, () => inputs >= 10);
-    assert.ok(Math.abs(seen.places.at(-1).x - start.x - 350) < 1, "one dash, toward the aim");
+    // No wall lies that near to the left of any spawn point.
+    client.steer({ x: 0, y: 0 }, 180);
+    await waitFor(() => inputs >= 10, "ten inputs");
+    assert.ok(Math.abs(start.x - seen.places.at(-1).x - 350) < 1, "one dash, toward the aim");
     assert.ok(client.predictedState(walkOrDash.state).cooldownSteps > 0);
     // Into walls and along them too.
     await walkUntil({ x: -0.4, y: -1 }, () => inputs >= 80);

@@ -84,7 +84,12 @@ test("only its own page and the allowed origins may connect", async (t) => {
 
 test("no path leads outside the page's files", async (t) => {
     const server = await startServer(t);
-    const statusOf = async (path) => (await once(get(server.url, { path }), "response"))[0].resume().statusCode;
+    // It reads to the end, since Wine may leave the connection of a killed server open.
+    const statusOf = async (path) => {
+        const [response] = await once(get(server.url, { path, agent: false }), "response");
+        await buffer(response);
+        return response.statusCode;
+    };
     for (const path of ["/", "/main.js?v=2"]) assert.equal(await statusOf(path), 200);
     for (const up of ["/../", "/%2e%2e/", "/..%2f", "/..\\", "//../"])
         assert.equal(await statusOf(`${up}assets/town.tmj`), 404);

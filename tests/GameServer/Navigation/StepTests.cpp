@@ -186,6 +186,8 @@ TEST_F(Steps, TheSamplesDashNeedsNoCorrectionAndKeepsItsCooldown) {
     Start();
     Play("town", StepFunction(sample::WalkOrDash));
     const Vec2 start = Shown().position;
+    // No wall lies that near to the left of any spawn point.
+    client->Steer({}, 180);
     isPressed = true;
     Frames(30);
     EXPECT_NEAR(Length(Shown().position - start), 350, 1);
