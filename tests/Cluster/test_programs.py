@@ -106,7 +106,9 @@ def test_the_dummy_client_is_spread_over_the_servers(start_member, scenario, web
 
 def test_a_ticket_opens_one_door_once(start_member, wire):
     first, second = start_member(), start_member()
-    EnginePlayer(wire, first.port, method="register", **LOGIN).next("S_WELCOME")
+    # Were its socket dropped, the first server might let go of the account before the second asks.
+    online = EnginePlayer(wire, first.port, method="register", **LOGIN)
+    online.next("S_WELCOME")
     redirect = EnginePlayer(wire, second.port, method="password", **LOGIN).next("S_REDIRECT")
     assert redirect.server.port == first.port
     ticket = {"method": "ticket", "secret": redirect.ticket}

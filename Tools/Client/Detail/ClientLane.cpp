@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -119,7 +120,7 @@ void ClientLane::Send(TimePoint now, std::uint64_t echo) {
     if (message_.size() < kShortestMessage) rest.mutable_padding()->resize(kShortestMessage);
     const std::size_t inputBytes = message_.size();
     message_.resize(inputBytes + rest.ByteSizeLong());
-    rest.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(message_.data() + inputBytes));
+    std::ignore = rest.SerializeWithCachedSizesToArray(reinterpret_cast<std::uint8_t*>(message_.data() + inputBytes));
 
     DatagramSeal::Buffer buffer;
     carrier_.Send(seal_.Seal(message_, buffer));
