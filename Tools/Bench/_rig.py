@@ -148,4 +148,10 @@ def cost_of(server: Program, scenario: str, clients: int, seconds: float, *flags
         report = program.report()
     # A server that falls behind must not seem cheaper. Classic clients count no snapshots.
     cpu_us = share * 1e6 / (clients * (report["snapshots_per_client_s"] or TICKS_PER_S))
-    return Cost(cpu_us, report["latency_ms"]["p99"], report["bytes_in_per_client_s"], report["own_lateness_p99_ms"], report["udp_share"])
+    return Cost(
+        cpu_us,
+        report["latency_ms"]["p99"],
+        report["bytes_in_per_client_s"],
+        report["own_lateness_p99_ms"],
+        report["udp_share"],
+    )
