@@ -1,4 +1,4 @@
-"""The server on one core: `rooms` from 300 to 5,000 clients, `crowd`, all in one spot, and nobody at all."""
+"""The server on one core: `rooms` from 300 to 4,000 clients, `crowd`, all in one spot, and nobody at all."""
 
 import time
 from statistics import median
@@ -6,7 +6,7 @@ from statistics import median
 from _rig import Cost, Program, cost_of, cpu_share, game_server, load
 from _suite import run_suite
 
-SIZES = (300, 1000, 2000, 3000, 4000, 5000)
+SIZES = (300, 1000, 2000, 2500, 3000, 4000)
 # The server does the same for every bot, and with fewer that decode, the dummy client keeps up for longer.
 DECODE_PERCENT = 5
 ROUNDS = 3
@@ -45,7 +45,8 @@ def tick_times(server: Program, seconds: float) -> dict[str, float]:
 
 
 def one_room(scenario: str) -> dict[str, float]:
-    with game_server() as server, load(server, scenario, CROWD, CROWD_SECONDS) as clients:
+    decoding = ("--decode-percent", DECODE_PERCENT)
+    with game_server() as server, load(server, scenario, CROWD, CROWD_SECONDS, *decoding) as clients:
         figures = tick_times(server, CROWD_SECONDS)
         report = clients.report()
     figures["p99_ms"] = report["latency_ms"]["p99"]
