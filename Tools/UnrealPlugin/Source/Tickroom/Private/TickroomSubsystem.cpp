@@ -4,6 +4,7 @@
 #include "TickroomBridge.h"
 #include "TickroomConvert.h"
 #include "TickroomModule.h"
+#include "TickroomPoller.h"
 
 using TickroomConvert::ToCore;
 using TickroomConvert::ToUnreal;
@@ -20,33 +21,13 @@ bool UTickroomSubsystem::ShouldCreateSubsystem(UObject* Outer) const {
 void UTickroomSubsystem::Initialize(FSubsystemCollectionBase& Collection) {
     Super::Initialize(Collection);
     Bridge = MakePimpl<FTickroomBridge>(*this);
-    bIsPolling = true;
+    Poller = MakePimpl<FTickroomPoller>(*GetGameInstance(), Bridge->Session());
 }
 
 void UTickroomSubsystem::Deinitialize() {
-    bIsPolling = false;
+    Poller.Reset();
     Disconnect();
     Super::Deinitialize();
-}
-
-void UTickroomSubsystem::Tick(float /*DeltaTime*/) {
-    if (!Bridge->Session().Poll()) {
-        UE_LOG(LogTickroom, Error, TEXT("A poll has failed: %s"), *ToUnreal(Bridge->Session().LastError().c_str()));
-    }
-}
-
-// The class's default object is constructed like any other, and would be ticked too.
-ETickableTickType UTickroomSubsystem::GetTickableTickType() const {
-    return IsTemplate() ? ETickableTickType::Never : ETickableTickType::Conditional;
-}
-
-// With a world, the tick comes after the pawns have steered and before the camera is updated.
-UWorld* UTickroomSubsystem::GetTickableGameObjectWorld() const {
-    return bIsPolling ? GetGameInstance()->GetWorld() : nullptr;
-}
-
-TStatId UTickroomSubsystem::GetStatId() const {
-    RETURN_QUICK_DECLARE_CYCLE_STAT(UTickroomSubsystem, STATGROUP_Tickables);
 }
 
 TickroomClient* UTickroomSubsystem::GetClient() const {

@@ -6,12 +6,12 @@
 #include "Subsystems/GameInstanceSubsystem.h"
 #include "Templates/PimplPtr.h"
 #include "Templates/SubclassOf.h"
-#include "Tickable.h"
 #include "TickroomTypes.h"
 // Unreal wants this one last.
 #include "TickroomSubsystem.generated.h"
 
 class FTickroomBridge;
+class FTickroomPoller;
 
 DECLARE_DYNAMIC_DELEGATE_OneParam(FTickroomOnAnswer, const FTickroomAnswer&, Answer);
 
@@ -32,7 +32,7 @@ DECLARE_DYNAMIC_MULTICAST_DELEGATE_TwoParams(FTickroomOnPacket, int32, PacketId,
 
 /** Holds the connection to a Tickroom server across levels, and keeps an actor for each thing in view. */
 UCLASS()
-class TICKROOMRUNTIME_API UTickroomSubsystem : public UGameInstanceSubsystem, public FTickableGameObject {
+class TICKROOMRUNTIME_API UTickroomSubsystem : public UGameInstanceSubsystem {
     GENERATED_BODY()
 
 public:
@@ -151,14 +151,6 @@ public:
     void Initialize(FSubsystemCollectionBase& Collection) override;
     void Deinitialize() override;
 
-    void Tick(float DeltaTime) override;
-    ETickableTickType GetTickableTickType() const override;
-    bool IsTickable() const override { return bIsPolling; }
-    // The server closes a client that does not poll.
-    bool IsTickableWhenPaused() const override { return true; }
-    UWorld* GetTickableGameObjectWorld() const override;
-    TStatId GetStatId() const override;
-
 private:
     // The session holds bare pointers to these, which the garbage collector does not see.
     UPROPERTY(Transient)
@@ -166,5 +158,5 @@ private:
 
     // It outlasts Deinitialize, so that a widget which calls late finds a client that is merely disconnected.
     TPimplPtr<FTickroomBridge> Bridge;
-    bool bIsPolling = false;
+    TPimplPtr<FTickroomPoller> Poller;
 };
