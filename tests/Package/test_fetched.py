@@ -33,6 +33,6 @@ def test_the_starter_builds_it_without_its_tests_or_programs_and_plays(tmp_path)
         succeed(*git, *command)
 
     built = build(ROOT / "examples/starter", tmp_path, f"-DTICKROOM_GIT_URL={repository.as_uri()}")
-    check_that_it_plays(built)
+    check_that_it_plays(built / "bin")
     plan = (built / "build.ninja").read_text()
     assert [word for word in ("/tests/", "Tools/Bench", "SampleGame", "bin/DummyClient") if word in plan] == []

@@ -83,5 +83,5 @@ def test_the_rpg_builds_against_it_and_passes_its_tests(prefix, tmp_path):
 
 def test_the_starter_builds_against_it_and_plays(prefix, tmp_path):
     check_that_it_plays(
-        build(prefix / "share/doc/tickroom/examples/starter", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+        build(prefix / "share/doc/tickroom/examples/starter", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}") / "bin"
     )

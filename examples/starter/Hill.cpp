@@ -1,15 +1,15 @@
 // King of the hill: stand on the hill to earn points, and bank them to keep them.
 
-#include "GameServer/Host/Server.h"
+#include "Hill.h"
 
-#include <cstdint>
 #include <string>
 #include <utility>
 
+#include "Earner.h"
 #include "GameServer/Host/Player.h"
-#include "GameServer/Host/RunServer.h"
 #include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Room/RoomCommands.h"
+#include "GameServer/Scene/MapPlacement.h"
 #include "HillHandler.h"
 
 namespace hill {
@@ -17,29 +17,40 @@ namespace {
 
 using namespace tickroom;
 
-constexpr float kHillRadius = 200;
 constexpr float kStartDistance = 400;
 
-struct Score {
-    int carried = 0;
-    std::int64_t banked = 0;
-};
+// Brings the room into line with the table.
+void ApplyRules(const RoomContext& room) {
+    const auto rules = room.resources.GetTable("rules.json");
+    room.scene.Find("Summit").Get<Summit>()->radius = rules->Row("summit").Get<float>("radius");
+    for (const GameObject avatar : room.scene.FindAllWithTag("Climber"))
+        avatar.Get<Character>()->speed = rules->Row("climber").Get<float>("speed");
+}
 
-class Earner : public Script {
-public:
-    void Update() override {
-        if (Length(Object().Position()) < kHillRadius) Get<Score>()->carried += 1;
-    }
-};
+// Brings the room into line with the map and the table, which may have been edited since it was saved.
+void Arrange(const RoomContext& room) {
+    for (const GameObject wall : room.scene.FindAllWithTag("Wall")) wall.Destroy();
+    PlaceMap(room.scene, room.resources.GetMap("hill.tmx"));
+    ApplyRules(room);
+}
+
+void Create(const RoomContext& room) {
+    const GameObject summit = room.scene.Create("Summit");
+    summit.Add(Networked{"Summit"});
+    summit.Add<Summit>();
+    Arrange(room);
+}
 
 GameObject Spawn(const RoomContext& room, const PlayerInfo& player) {
     SavedPlayer saved;
     if (!saved.ParseFromString(player.state)) throw Error("your saved player cannot be read");
     const GameObject avatar = room.scene.Create(player.name, room.scene.GetRandom().Direction() * kStartDistance);
+    avatar.SetTag("Climber");
     avatar.Add(Networked{"Climber"});
-    avatar.Add(Character{.speed = 500, .radius = 30});
+    avatar.Add(Character{.radius = 30});
     avatar.Add(Score{.banked = saved.banked()});
     avatar.AddScript<Earner>();
+    ApplyRules(room);
     return avatar;
 }
 
@@ -61,20 +72,29 @@ void Confirm(const RoomContext& room, GameObject avatar, const std::string& tota
     if (avatar) room.scene.GetWorld().Send(SendPacket{avatar.Id(), HillHandler::MakeSendBuffer(packet)});
 }
 
+}  // namespace
+
 void SetUp(Server& server) {
     GameDefinition& game = server.Game();
+    game.Resources().SetMapRules({.walls = {"Wall"}});
     game.Scenes().AddScript<Earner>("Earner");
+    game.Scenes().AddComponent<Summit>("Summit", &Summit::radius);
     game.Scenes().AddComponent<Score>("Score", &Score::carried, &Score::banked);
-    game.Replication().AddComponent<Score>("Score", {{"carried", &Score::carried}});
+    game.Replication().AddComponent<Summit>("Summit", {{"radius", &Summit::radius}});
+    game.Replication().AddComponent<Score>("Score", {{"carried", &Score::carried}, {"banked", &Score::banked}});
 
-    RoomType hill{
-        .name = "hill", .capacity = 20, .checkpoints = true, .onJoin = Spawn, .saveState = Save, .onSaved = Confirm};
-    hill.OnMessage<C_BANK>(Bank);
-    game.AddRoomType(hill);
+    RoomType type{.name = "hill", .capacity = 20, .checkpoints = true, .maps = {"hill.tmx"}, .tables = {"rules.json"}};
+    type.view.radius = 2000;
+    type.onCreate = Create;
+    type.onRestore = Arrange;
+    type.onTableReloaded = [](const RoomContext& room, const std::string& /*table*/) { ApplyRules(room); };
+    type.onJoin = Spawn;
+    type.saveState = Save;
+    type.onSaved = Confirm;
+    type.OnMessage<C_BANK>(Bank);
+    game.AddRoomType(type);
     server.AddPackets<HillHandler>();
 }
-
-}  // namespace
 
 // On an I/O thread, which must not touch a scene.
 void HillHandler::Handle_C_BANK(Session& session, const C_BANK& packet) {
@@ -82,7 +102,3 @@ void HillHandler::Handle_C_BANK(Session& session, const C_BANK& packet) {
 }
 
 }  // namespace hill
-
-int main(int argc, char** argv) {
-    return tickroom::RunServer(argc, argv, hill::SetUp);
-}
