@@ -27,8 +27,10 @@ public:
     // Null for a WebSocket that may open.
     std::shared_ptr<const HttpResponse> Answer(const HttpRequest& request) const;
 
+    // Every game's server says this, so it names no command of Tickroom's checkout.
     static constexpr std::string_view kHowToGetThePage =
-        "the web page is not built: install Node.js 18 or later with npm, and run scripts/build";
+        "there is no web page, since web_dir has no index.html (the sample's and the starter's pages need Tickroom's "
+        "web client, which is built only where Node.js 18 or later is installed)";
 
 private:
     bool IsAllowed(const HttpRequest& request) const;
