@@ -86,16 +86,15 @@ public:
         for (Receive& receive : receives_) Post(receive);
     }
 
-    // Windows has no completion that says when there is room again. Its buffer is as large as we ask, so a datagram
-    // that finds it full counts as lost.
+    // A send would block if the buffer is full and, under Wine, while another thread sends on the same socket. Windows
+    // has no completion that says when that has passed, so the rest is tried again in the loop's next turn.
     std::size_t Send(std::span<const Datagram> batch) override {
-        for (const Datagram& datagram : batch) {
-            Envelope envelope{.peer = ToNativeFor(bound_.address.IsIpv6(), datagram.peer)};
-            envelope.Describe(datagram.bytes);
-            envelope.message.namelen = envelope.peer.sizeBytes;
-            if (datagram.local != NetAddress()) envelope.SetLocalAddress(datagram.local);
-            DWORD sent = 0;
-            WSASendMsg(opened_.socket.Get(), &envelope.message, 0, &sent, nullptr, nullptr);
+        for (std::size_t index = 0; index < batch.size(); ++index) {
+            if (TrySend(batch[index])) continue;
+            Began();
+            if (!PostQueuedCompletionStatus(port_, 0, 0, retry_.Prepare<&IocpDatagramSocket::OnRetry>(this)))
+                ThrowLastError();
+            return index;
         }
         return batch.size();
     }
@@ -105,6 +104,21 @@ private:
         Envelope envelope;
         std::array<std::byte, kMaxDatagramBytes> bytes{};
     };
+
+    // False if it would block. After any other failure the datagram counts as lost.
+    bool TrySend(const Datagram& datagram) {
+        Envelope envelope{.peer = ToNativeFor(bound_.address.IsIpv6(), datagram.peer)};
+        envelope.Describe(datagram.bytes);
+        envelope.message.namelen = envelope.peer.sizeBytes;
+        if (datagram.local != NetAddress()) envelope.SetLocalAddress(datagram.local);
+        DWORD sent = 0;
+        return WSASendMsg(opened_.socket.Get(), &envelope.message, 0, &sent, nullptr, nullptr) == 0 ||
+               WSAGetLastError() != WSAEWOULDBLOCK;
+    }
+
+    void OnRetry(IocpEvent& /*event*/, DWORD /*sizeBytes*/) {
+        if (Ended()) Events().OnWritable();
+    }
 
     void Post(Receive& receive) {
         receive.envelope.Describe(receive.bytes);
@@ -134,6 +148,7 @@ private:
     const BoundDatagramSocket bound_;
     const Opened opened_;
     std::vector<Receive> receives_;
+    IocpEvent retry_;
 };
 
 UniqueSocket Duplicate(const UniqueSocket& socket) {
