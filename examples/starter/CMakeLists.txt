@@ -19,6 +19,9 @@ endif()
 add_library(HillGame STATIC Earner.cpp Hill.cpp)
 target_include_directories(HillGame PUBLIC .)
 target_link_libraries(HillGame PUBLIC tickroom::GameServer)
+# Reading these is most of the time that an edit takes to compile.
+target_precompile_headers(HillGame PRIVATE <GameServer/Host/Server.h> <GameServer/Room/GameDefinition.h>
+    <google/protobuf/message.h>)
 tickroom_generate_packets(HillGame PROTO Hill.proto LOCK Hill.lock
     OUTPUT HillHandler NAMESPACE hill RECV C_ SEND S_ STUBS Hill.cpp)
 

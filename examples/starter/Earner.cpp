@@ -1,4 +1,4 @@
-// A script in a file of its own, with no Protobuf, compiles in a moment.
+// A script in a small file of its own compiles in a moment.
 
 #include "Earner.h"
 

@@ -4,8 +4,10 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "Earner.h"
+#include "GameServer/Ecs/Query.h"
 #include "GameServer/Host/Player.h"
 #include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Room/RoomCommands.h"
@@ -19,17 +21,27 @@ using namespace tickroom;
 
 constexpr float kStartDistance = 400;
 
-// Brings the room into line with the table.
+struct Rules {
+    float radius = 0;
+    float speed = 0;
+};
+
+// It throws for a table that lacks a value, so the server refuses such a table.
+Rules ReadRules(const Table& table) {
+    return {.radius = table.Row("summit").Get<float>("radius"), .speed = table.Row("climber").Get<float>("speed")};
+}
+
 void ApplyRules(const RoomContext& room) {
-    const auto rules = room.resources.GetTable("rules.json");
-    room.scene.Find("Summit").Get<Summit>()->radius = rules->Row("summit").Get<float>("radius");
-    for (const GameObject avatar : room.scene.FindAllWithTag("Climber"))
-        avatar.Get<Character>()->speed = rules->Row("climber").Get<float>("speed");
+    const Rules rules = ReadRules(*room.resources.GetTable("rules.json"));
+    room.scene.Find("Summit").Get<Summit>()->radius = rules.radius;
+    for (const GameObject avatar : room.scene.FindAllWithTag("Climber")) avatar.Get<Character>()->speed = rules.speed;
 }
 
 // Brings the room into line with the map and the table, which may have been edited since it was saved.
 void Arrange(const RoomContext& room) {
-    for (const GameObject wall : room.scene.FindAllWithTag("Wall")) wall.Destroy();
+    std::vector<Entity> walls;
+    Query<const MapSource>(room.scene.GetWorld()).Each([&](Entity wall, const MapSource&) { walls.push_back(wall); });
+    for (const Entity wall : walls) room.scene.ObjectOf(wall).Destroy();
     PlaceMap(room.scene, room.resources.GetMap("hill.tmx"));
     ApplyRules(room);
 }
@@ -76,7 +88,7 @@ void Confirm(const RoomContext& room, GameObject avatar, const std::string& tota
 
 void SetUp(Server& server) {
     GameDefinition& game = server.Game();
-    game.Resources().SetMapRules({.walls = {"Wall"}});
+    game.Resources().CheckTable("rules.json", ReadRules);
     game.Scenes().AddScript<Earner>("Earner");
     game.Scenes().AddComponent<Summit>("Summit", &Summit::radius);
     game.Scenes().AddComponent<Score>("Score", &Score::carried, &Score::banked);

@@ -51,8 +51,8 @@ def serving(program, folder):
             server.kill()
 
 
-def check_that_it_plays(built):
-    with serving(built / "HillServer", built) as (port, log):
+def check_that_it_plays(built, name="Hill"):
+    with serving(built / f"{name}Server", built) as (port, log):
         with socket.create_connection(("127.0.0.1", port), PATIENCE_S) as client, client.makefile("rb") as stream:
 
             def ask(packet_id, body, wanted):
@@ -68,7 +68,7 @@ def check_that_it_plays(built):
             assert ask(C_BANK, b"", S_BANKED) == b""
 
         flags = ["--port", str(port), "--scenario", "hill", "--clients", "30", "--duration", "2", "--json", "report"]
-        succeed(built / "HillBots", *flags, cwd=built, timeout=PATIENCE_S)
+        succeed(built / f"{name}Bots", *flags, cwd=built, timeout=PATIENCE_S)
         report = json.loads((built / "report").read_text())
         assert (report["clients_connected"], report["errors"]) == (30, 0)
         assert report["latency_samples"] > 0

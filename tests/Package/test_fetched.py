@@ -32,7 +32,12 @@ def test_the_starter_builds_it_without_its_tests_or_programs_and_plays(tmp_path)
     for command in (["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=test"]):
         succeed(*git, *command)
 
-    built = build(ROOT / "examples/starter", tmp_path, f"-DTICKROOM_GIT_URL={repository.as_uri()}")
+    # ccache keeps nothing that uses a precompiled header, and the starter's test would need more of Tickroom built.
+    savings = ["-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON"]
+    built = build(ROOT / "examples/starter", tmp_path, f"-DTICKROOM_GIT_URL={repository.as_uri()}", *savings)
     check_that_it_plays(built / "bin")
+    log = (built / "bin/log").read_text()
+    assert "there is no web page" in log
+    assert "scripts/" not in log
     plan = (built / "build.ninja").read_text()
     assert [word for word in ("/tests/", "Tools/Bench", "SampleGame", "bin/DummyClient") if word in plan] == []

@@ -8,7 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from engine_player import EnginePlayer
+from harness import require, require_tool, wait_for
 from starter import BUILD, PATIENCE_S, ROOT, build, check_that_it_plays, serving, succeed
+from watching import replace, watching
+
+NEW_WALL = '<object id="20" x="600" y="400" width="40" height="40"/>'
+PLACE = ["Avatar.name", "Object.x", "Object.y"]
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +87,68 @@ def test_the_rpg_builds_against_it_and_passes_its_tests(prefix, tmp_path):
     succeed(build(prefix / "share/doc/tickroom/examples/rpg", tmp_path, *flags) / "RpgTests")
 
 
-def test_the_starter_builds_against_it_and_plays(prefix, tmp_path):
-    check_that_it_plays(
-        build(prefix / "share/doc/tickroom/examples/starter", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}") / "bin"
-    )
+@pytest.fixture(scope="module")
+def new_game(prefix, tmp_path_factory):
+    """The folder of a game that `tickroom new` has made. The tests share its build."""
+    folder = tmp_path_factory.mktemp("games") / "내 class"
+    succeed(prefix / "bin/tickroom", "new", folder)
+    return folder
+
+
+@pytest.fixture
+def watch(prefix, new_game, tmp_path):
+    with watching(prefix, new_game, "--", "--port", "0", "--data-dir", tmp_path / "data") as watch:
+        watch.expect("the new server is running")
+        yield watch
+
+
+def test_a_new_game_builds_without_a_warning_passes_its_test_and_plays(watch, new_game):
+    built = new_game / "build/watch"
+    assert "warning:" not in watch.output() + succeed("cmake", "--build", built)
+    assert "100% tests passed" in succeed("ctest", "--test-dir", built, "--no-tests=error")
+    check_that_it_plays(built / "bin", name="Class")
+
+
+def test_a_player_keeps_their_place_while_the_game_is_edited(watch, new_game, wire):
+    port = int(re.search(r"listening on \S+:(\d+)", watch.output())[1])
+    player = EnginePlayer(wire, port, name="Mina").enter("hill")
+    room, start = player.room.id, player.fields(player.own)
+
+    def await_own(condition):
+        player.next("S_SNAPSHOT", lambda _: condition(player.fields(player.own)["Score.carried"]))
+
+    def resume():
+        watch.expect("the new server is running")
+        resumed = EnginePlayer(wire, port, method="resume", secret=player.welcome.resume_token)
+        resumed.welcome = resumed.next("S_WELCOME")
+        assert resumed.next("S_JOINED").room.id == room
+        return resumed
+
+    # The same connection outlasts a failed build, a bad map, a bad table, and a table that widens the hill.
+    replace(new_game / "Earner.cpp", "kPointsPerTick = 1;", "kPointsPerTick = oops;")
+    watch.expect("the build failed; the old server is running")
+    replace(new_game / "assets/hill.tmx", "</map>", "</pam>")
+    replace(new_game / "Earner.cpp", "oops", "-1000000")
+    watch.expect(r"hill\.tmx: line \d+.*\n.*cannot set the game up; the old server is running")
+    replace(new_game / "assets/rules.json", '"speed"', '"sped"')
+    watch.expect("goes on with the old: .*speed")
+    replace(new_game / "assets/rules.json", '"sped"', '"speed"')
+    replace(new_game / "assets/rules.json", "200", "450")
+    await_own(lambda carried: carried > 0)
+
+    replace(new_game / "assets/hill.tmx", " </objectgroup>\n</pam>", f"{NEW_WALL}</objectgroup></map>")
+    player = resume()
+    assert len(player.next("S_WALLS").walls) == (new_game / "assets/hill.tmx").read_text().count("<object ")
+    await_own(lambda carried: carried < 0)
+    now = player.fields(player.own)
+    assert [now[key] for key in PLACE] == [start[key] for key in PLACE]
+
+    assert watch.output().count("/console/#token=") == 1
+    assert watch.interrupt() == 0
+
+
+def test_the_page_of_a_new_game_plays_across_a_restart(watch, new_game, prefix):
+    require((prefix / "share/tickroom/client/index.js").exists(), "the web client")
+    url = wait_for(lambda: re.search(r"play at (\S+)\n", watch.output()), "the page's address")[1]
+    script = Path(__file__).with_name("starter_page.mjs")
+    succeed(require_tool("node"), script, require_tool("chromium"), url, new_game / "web/style.css", timeout=120)
