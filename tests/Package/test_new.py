@@ -47,8 +47,8 @@ def test_the_game_is_named_after_its_folder(new, tmp_path, folder, program, libr
 
 
 def test_it_prints_the_next_commands_and_the_title_stays_text(new, tmp_path, tool_prefix):
-    assert f"cd 'Cat & <Mouse>'\n    '{tool_prefix}/bin/tickroom' watch\n" in new("Cat & <Mouse>").stdout
-    assert "<title>Cat &amp; &lt;Mouse&gt;</title>" in (tmp_path / "Cat & <Mouse>/web/index.html").read_text()
+    assert f"cd 'Cat & Mouse'\n    '{tool_prefix}/bin/tickroom' watch\n" in new("Cat & Mouse").stdout
+    assert "<title>Cat &amp; Mouse</title>" in (tmp_path / "Cat & Mouse/web/index.html").read_text()
 
 
 def test_it_fills_a_fresh_repository(new, tmp_path):
@@ -65,6 +65,7 @@ def test_it_fills_a_fresh_repository(new, tmp_path):
         (["README.md"], "is a file"),
         (["README.md/game"], "Not a directory"),
         (["a;b"], "has ';' in it"),
+        (["c# game"], "has '#' in it"),
         (["my", "game"], "quote a name that has spaces"),
     ],
 )

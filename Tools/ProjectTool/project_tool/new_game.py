@@ -10,8 +10,8 @@ from project_tool.names import GameNames, names_for
 STARTER_TITLE = "King of the hill"
 # What a fresh repository or a file manager leaves in a folder that is otherwise empty.
 HARMLESS_ENTRIES = {".git", ".DS_Store"}
-# CMake takes the first for a list's separator, and its build tools stumble over the others.
-UNBUILDABLE_CHARACTERS = ';"\\\n'
+# CMake takes the first for a list's separator, and refuses or misreads the others in the path of a build's output.
+UNBUILDABLE_CHARACTERS = ';#<>|"\\\n'
 
 
 def rename(text: str, names: GameNames) -> str:
