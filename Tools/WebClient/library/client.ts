@@ -22,6 +22,7 @@ import {
     type S_CHAT,
     type Wall,
 } from "./generated/Tickroom_pb.js";
+import type { GroundShapes } from "./ground.js";
 import { InputClock } from "./inputClock.js";
 import { Interpolator, type Placement } from "./interpolator.js";
 import { isSameParty, NO_PARTY, type Party } from "./party.js";
@@ -123,6 +124,19 @@ export class Client {
 
     get walls(): readonly Wall[] {
         return this.predictor.walls;
+    }
+
+    /** Only in a room on a 3D level, and once all of it has arrived. */
+    get ground(): GroundShapes | undefined {
+        return this.predictor.isGroundArriving ? undefined : this.predictor.ground?.shapes;
+    }
+
+    /**
+     * For the option of that name, as after a reload of the page. It is a secret, and it changes with each connection.
+     * It is empty when there is nothing to resume.
+     */
+    get resumeToken(): string {
+        return this.connection.resumeToken;
     }
 
     get bytesReceived(): number {

@@ -27,6 +27,8 @@ export interface Login {
 export interface ConnectionOptions {
     url: string;
     login?: Login;
+    /** An earlier client's `resumeToken`. This one then starts as that one would have gone on after a drop. */
+    resumeToken?: string;
     gameVersion?: string;
     /** For how long it tries to come back after a drop or a restart of the server. 60,000 by default. */
     resumeTimeoutMs?: number;
@@ -72,11 +74,11 @@ export class FrameReader {
 export class Connection {
     bytesReceived = 0;
     isWelcomed = false;
+    resumeToken: string;
     private socket?: Socket;
     private login: Login;
-    private hasBeenWelcomed = false;
+    private hasPlayer: boolean;
     private hasQuit = false;
-    private resumeToken = "";
     private servers: string[] = [];
     private dialled = "";
     private nextServer = 0;
@@ -94,6 +96,8 @@ export class Connection {
         private readonly listener: Listener,
     ) {
         this.login = options.login ?? {};
+        this.resumeToken = options.resumeToken ?? "";
+        this.hasPlayer = this.resumeToken !== "";
         this.retry = setTimeout(() => this.dial());
     }
 
@@ -118,7 +122,7 @@ export class Connection {
         this.isMoving = false;
         this.redirectsInARow = 0;
         this.servers = servers.filter((url) => url !== "");
-        this.isWelcomed = this.hasBeenWelcomed = true;
+        this.isWelcomed = this.hasPlayer = true;
         this.resumeToken = resumeToken;
         this.droppedAtMs = undefined;
         this.backoffMs = FIRST_BACKOFF_MS;
@@ -146,6 +150,7 @@ export class Connection {
     quit(): void {
         if (this.isWelcomed) this.send(encode.C_QUIT());
         this.hasQuit = true;
+        this.resumeToken = "";
         this.hangUp();
         clearTimeout(this.retry);
         clearInterval(this.pinger);
@@ -168,7 +173,7 @@ export class Connection {
 
     private shouldRetry(reason: Reason): boolean {
         this.droppedAtMs ??= performance.now();
-        if (!this.hasBeenWelcomed || performance.now() - this.droppedAtMs >= (this.options.resumeTimeoutMs ?? 60_000))
+        if (!this.hasPlayer || performance.now() - this.droppedAtMs >= (this.options.resumeTimeoutMs ?? 60_000))
             return false;
         if ([Reason.CONNECTION_LOST, Reason.SHUTDOWN, Reason.BUSY].includes(reason)) return true;
         // An account can come back without its token; a guest would be somebody else.

@@ -5,6 +5,14 @@ import { slideAlong, type Obstacle } from "./walk.js";
 type Triangle = [Spot, Spot, Spot];
 type Ledge = [Spot, Spot];
 
+/** The ground of a 3D level, for drawing. */
+export interface GroundShapes {
+    /** The triangles on which the centre of a character can be. */
+    readonly floors: readonly (readonly [Spot, Spot, Spot])[];
+    /** The lines at which the floors end. */
+    readonly ledges: readonly (readonly [Spot, Spot])[];
+}
+
 // Shares of the clearance.
 const LEDGE_MARGIN = 1 / 256;
 const LONGEST_PIECE = 1 / 4;
@@ -93,6 +101,7 @@ function boxAlong([from, to]: Ledge): Obstacle {
 
 /** Where the centre of a character can be. Storeys lie at least the clearance apart. */
 export class Ground {
+    readonly shapes = { floors: [] as Triangle[], ledges: [] as Ledge[] };
     private readonly floors: SquareIndex<Triangle>;
     private readonly ledges: SquareIndex<Ledge>;
 
@@ -103,8 +112,14 @@ export class Ground {
 
     /** The lists of one S_GROUND. */
     add(floors: readonly number[], ledges: readonly number[]): void {
-        for (const floor of shapesOf<Triangle>(floors, 3)) this.floors.add(floor);
-        for (const ledge of shapesOf<Ledge>(ledges, 2)) this.ledges.add(ledge);
+        for (const floor of shapesOf<Triangle>(floors, 3)) {
+            this.floors.add(floor);
+            this.shapes.floors.push(floor);
+        }
+        for (const ledge of shapesOf<Ledge>(ledges, 2)) {
+            this.ledges.add(ledge);
+            this.shapes.ledges.push(ledge);
+        }
     }
 
     /** Of the floor that a character there stands on, or would land on. */

@@ -12,6 +12,7 @@ export {
     type Room,
     type Wall,
 } from "./generated/Tickroom_pb.js";
+export type { GroundShapes } from "./ground.js";
 export type { Placement } from "./interpolator.js";
 export type { Party } from "./party.js";
 export type { StepFunction, Stride } from "./stride.js";

@@ -32,13 +32,13 @@ export class Predictor {
     walls: readonly Wall[] = [];
     skin = 0;
     ground?: Ground;
+    isGroundArriving = false;
     /** How far the last snapshot was from what had been predicted. */
     lastCorrection = 0;
     /** Of the room's step function, after the last input. */
     state: Uint8Array = NO_BYTES;
     /** As the server last had it. Nothing in a room in which characters only walk on flat ground. */
     ownStep?: { function: string; height: number; state: Uint8Array };
-    private isGroundArriving = false;
     private wasSteering = false;
     private character: Character = { speed: 0, radius: 0, blockedBy: 0 };
     private pending: PendingInput[] = [];

@@ -21,6 +21,24 @@ test("it lists rooms, is refused with a reason, and resumes after a drop", async
     assert.deepEqual([client.playerId, client.room.id], [playerId, room.id]);
 });
 
+test("a new client goes on with an earlier one's resume token, and a spent token is denied", async (t) => {
+    const server = await startServer(t);
+    const first = connect(t, server);
+    assert.equal(first.resumeToken, "");
+    const room = await first.join({ type: "town" });
+    const { resumeToken } = first;
+
+    // Its first attempt fails, and it tries again as after a drop.
+    let attempts = 0;
+    const openSocket = (url) => new WebSocket(url, ++attempts === 1 ? { origin: "https://refused.example" } : {});
+    const second = connect(t, server, { resumeToken, openSocket });
+    await waitFor(() => second.world.lastInput > 0 && first.resumeToken === "", "the second to take over");
+    assert.deepEqual([second.playerId, second.room.id], [first.playerId, room.id]);
+
+    const reason = await new Promise((disconnected) => connect(t, server, { resumeToken }, { disconnected }));
+    assert.equal(reason, Reason.DENIED);
+});
+
 test("a request waits through failed attempts, and is rejected once the client has ended", async (t) => {
     const server = await startServer(t);
     let [socket, attempts] = [undefined, 0];
