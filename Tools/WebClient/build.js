@@ -1,10 +1,24 @@
 // node build.js FOLDER: makes dist/ the library's package, and bundles the page into the folder.
-import { copyFileSync, cpSync } from "node:fs";
+import { copyFileSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
 import { buildPackage, BUNDLING, generateMessages, pathOf } from "./buildPackage.js";
 
 const outdir = resolve(process.argv[2] ?? "dist/page");
+
+// The sample's maps may have been edited, renamed or saved in another form. The page needs none of them.
+function readSampleMaps() {
+    const folder = pathOf("../../GameServer/Game/assets");
+    const names = readdirSync(folder).filter((name) => name.endsWith(".tmj"));
+    return names.sort().flatMap((name) => {
+        try {
+            return [JSON.parse(readFileSync(resolve(folder, name), "utf8"))];
+        } catch (error) {
+            console.warn(`the page will draw ${name} without its tiles: ${error.message}`);
+            return [];
+        }
+    });
+}
 
 async function buildPage() {
     generateMessages("../../GameServer/Game/Sample.proto", "page/generated");
@@ -13,7 +27,8 @@ async function buildPage() {
         entryPoints: ["page/main.ts", "page/style.css"],
         outdir,
         minify: true,
-        loader: { ".png": "dataurl", ".tmj": "json" },
+        loader: { ".png": "dataurl" },
+        define: { SAMPLE_MAP_FILES: JSON.stringify(readSampleMaps()) },
     });
     copyFileSync(pathOf("page/index.html"), `${outdir}/index.html`);
 }

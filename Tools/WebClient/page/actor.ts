@@ -1,14 +1,18 @@
 import { Container, Texture } from "pixi.js";
 import type { Placement, Thing } from "../library/index.js";
+import type { Figure } from "./figure.js";
 import { GameSprite, type Look } from "./sprite.js";
 import { Art, UNITS, type Sheet } from "./textures.js";
-import { FillImage, GOLD, label } from "./ui.js";
+import { FillImage, GOLD, nameTag } from "./ui.js";
 
 const ROBES = [0x9cc4ff, 0xffb0a0, 0xd8b4ff, 0xffe08a, 0xa0f0d8, 0xffb4e0];
 const FLASH_MS = 160;
 
-/** The picture of one thing. Its tag is apart, so that it can be above all the sprites. */
-export class Actor extends Container {
+/** The kinds of the sample game's things that the sheet has art for. */
+export const KINDS_WITH_ART = new Set(["Hero", "Monster", "Coin", "Fireball", "Portal"]);
+
+/** The picture of one of the sample game's things. */
+export class Actor extends Container implements Figure {
     readonly tag = new Container();
     struckAtMs = -Infinity;
     private readonly sprite: GameSprite;
@@ -30,7 +34,8 @@ export class Actor extends Container {
         this.sprite.y = stands ? -3 : 0;
 
         const caption = name || (thing.kind === "Portal" ? `to the ${thing.text("Destination", "roomType")}` : "");
-        if (caption) this.tag.addChild(label(caption, 22, isOwn ? GOLD : undefined)).anchor.set(0.5, name ? 3.15 : 3.7);
+        if (caption)
+            this.tag.addChild(nameTag(caption, 22, isOwn ? GOLD : undefined)).anchor.set(0.5, name ? 3.15 : 3.7);
         if (stands)
             this.health = this.tag.addChild(new FillImage(Texture.WHITE, [60, 7], "left", name ? 0x7ee08a : 0xf2798a));
         this.health?.position.set(-30, -62);

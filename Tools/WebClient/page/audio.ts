@@ -1,5 +1,8 @@
+import { recall, remember } from "./storage.js";
+
 export type Channel = "master" | "music" | "effects";
 
+const FIRST_VOLUMES: Record<Channel, number> = { master: 0.7, music: 0.4, effects: 0.8 };
 const RATE = 22_050;
 const hertz = (note: number): number => 440 * 2 ** ((note - 69) / 12);
 const sine = (turns: number): number => Math.sin(2 * Math.PI * turns);
@@ -46,6 +49,11 @@ const RECIPES = {
 
 export type Clip = keyof typeof RECIPES;
 
+function storedVolume(channel: Channel): number {
+    const volume = parseFloat(recall("localStorage", `volume.${channel}`));
+    return volume >= 0 && volume <= 1 ? volume : FIRST_VOLUMES[channel];
+}
+
 /** Music and effects, under a master volume. Each clip is made once, when it is first played. */
 export class Mixer {
     readonly context = new AudioContext();
@@ -53,16 +61,23 @@ export class Mixer {
     private readonly clips = new Map<Clip, AudioBuffer>();
 
     constructor() {
-        const gain = (value: number): GainNode => new GainNode(this.context, { gain: value });
-        this.gains = { master: gain(0.7), music: gain(0.4), effects: gain(0.8) };
+        const gain = (channel: Channel): GainNode => new GainNode(this.context, { gain: storedVolume(channel) });
+        this.gains = { master: gain("master"), music: gain("music"), effects: gain("effects") };
         for (const channel of [this.gains.music, this.gains.effects]) channel.connect(this.gains.master);
         this.gains.master.connect(this.context.destination);
         // Browsers keep silent until the player has done something.
-        for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => void this.context.resume());
+        for (const type of ["pointerdown", "pointerup", "keydown"])
+            addEventListener(type, () => void this.context.resume());
     }
 
     volume(channel: Channel): AudioParam {
         return this.gains[channel].gain;
+    }
+
+    /** From 0 to 1. The browser keeps it for the next visit. */
+    setVolume(channel: Channel, volume: number): void {
+        this.volume(channel).value = volume;
+        remember("localStorage", `volume.${channel}`, String(volume));
     }
 
     source(channel: Channel): Source {

@@ -1,6 +1,7 @@
 import type { Graphics, Text } from "pixi.js";
 import type { Client } from "../library/index.js";
-import { traceWalls } from "./maps.js";
+import { isSampleGame } from "./sampleGame.js";
+import { cornersOf } from "./wallShapes.js";
 
 // The server sends walls, and no other collider, so these repeat its prefabs.
 const RADII: Record<string, number> = { Hero: 30, Monster: 34, Fireball: 12, Coin: 28, Portal: 50 };
@@ -15,7 +16,8 @@ export class DebugOverlay {
         private readonly text: Text,
     ) {}
 
-    update(client: Client, nowMs: number): void {
+    /** The unit is the view's. */
+    update(client: Client, nowMs: number, unit: number): void {
         if (nowMs - this.sample.atMs >= 1000) {
             const perSecond =
                 (1000 * Math.max(client.bytesReceived - this.sample.bytes, 0)) / (nowMs - this.sample.atMs);
@@ -25,11 +27,21 @@ export class DebugOverlay {
         if (!this.isOn) return;
 
         const { own, things, tick } = client.world;
-        const line = (color: number, width = 3): object => ({ color, width });
-        traceWalls(this.pen.clear(), client.walls).stroke(line(0x6fffb0));
+        const line = (color: number, width = 3): object => ({ color, width: width * unit });
+        const radii = isSampleGame(client) ? RADII : {};
+        this.pen.clear();
+        // A large map has too many walls to trace in each frame.
+        for (const wall of client.walls) {
+            if (Math.hypot(wall.x - own.x, wall.y - own.y) > client.viewRadius + wall.halfX + wall.halfY) continue;
+            if (wall.isBox) this.pen.poly(cornersOf(wall));
+            else this.pen.circle(wall.x, wall.y, wall.halfX);
+        }
+        this.pen.stroke(line(0x6fffb0));
         for (const thing of things.values()) {
             const { x, y } = client.placementOf(thing);
-            this.pen.circle(x, y, RADII[thing.kind] ?? 20).stroke(line(thing.id === own.thing ? 0xffd35c : 0x6fffb0));
+            this.pen
+                .circle(x, y, radii[thing.kind] ?? 20 * unit)
+                .stroke(line(thing.id === own.thing ? 0xffd35c : 0x6fffb0));
         }
         this.pen.circle(own.x, own.y, client.viewRadius).stroke(line(0x9fe8ff, 6));
         this.pen.circle(own.x, own.y, own.radius).stroke(line(0xff5a7a));

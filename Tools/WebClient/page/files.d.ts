@@ -4,7 +4,5 @@ declare module "*.png" {
     export default dataUrl;
 }
 
-declare module "*.tmj" {
-    const map: { width: number; height: number; layers: { data?: number[] }[] };
-    export default map;
-}
+/** The sample's .tmj files, which build.js puts in. */
+declare const SAMPLE_MAP_FILES: import("./tileMap.js").TiledFile[];

@@ -1,7 +1,7 @@
 import { Application } from "pixi.js";
-import { element, onChat, onLogin } from "./forms.js";
+import { element } from "./dom.js";
 import { Game } from "./game.js";
-import { Maps } from "./maps.js";
+import { SampleMaps } from "./sampleMaps.js";
 import { Sheet } from "./textures.js";
 
 // Not awaited at the top: Pixi loads its renderer by an import that would wait for this module.
@@ -15,9 +15,7 @@ async function start(): Promise<void> {
         preference: "webgl",
     });
     document.body.prepend(app.canvas);
-    const game = new Game(app, await Sheet.load(), await Maps.load());
-    onLogin((login) => game.connect(login));
-    onChat((...line) => game.client?.say(...line));
+    const game = new Game(app, await Sheet.load(), await SampleMaps.load());
     // For the browser's console.
     Object.assign(window, { game });
 }

@@ -13,6 +13,22 @@ export function label(text: string, fontSize = 15, fill = 0xf3eefc): Text {
     });
 }
 
+/** Sets the text, and shortens its first part with an ellipsis until the whole fits. */
+export function fitText(target: Text, first: string, rest: string, width: number): void {
+    const letters = [...first];
+    target.text = first + rest;
+    while (target.width > width && letters.pop()) target.text = `${letters.join("")}…${rest}`;
+    if (target.width > width && rest) fitText(target, first + rest, "", width);
+}
+
+/** For above a figure. A long name is shortened, and keeps the number that tells it from others. */
+export function nameTag(name: string, fontSize: number, fill?: number): Text {
+    const tag = label("", fontSize, fill);
+    const [number = ""] = /#[\d.]+$/.exec(name) ?? [];
+    fitText(tag, name.slice(0, name.length - number.length), number, 14 * fontSize);
+    return tag;
+}
+
 export function panel(width: number, height: number): Graphics {
     return new Graphics()
         .roundRect(0, 0, width, height, 9)
@@ -24,6 +40,7 @@ export function panel(width: number, height: number): Graphics {
 export class AnchoredLayer extends Container {
     private readonly places = new Map<Container, [number, number, number, number]>();
 
+    /** For a child that is here already, it changes the place. */
     put<T extends Container>(child: T, anchor: [x: number, y: number], offset: [x: number, y: number]): T {
         this.places.set(child, [...anchor, ...offset]);
         return this.addChild(child);

@@ -1,15 +1,12 @@
-// With TICKROOM_SHOTS set to a folder, it leaves screenshots there.
+// The page's tests. Those of single features are in the files that this one imports.
 /* global game */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
+import "./pageInterface.js";
+import "./pageMaps.js";
+import "./pageSession.js";
+import { arrivesIn, hears, logIn, shoot, startBrowser, until } from "./pageSupport.js";
 import { NEEDS_SIGTERM, start, startServer, waitFor } from "./support.js";
-
-const until = (page, condition, argument) => page.waitForFunction(condition, argument, { polling: 50 });
-const shoot = (page, name) =>
-    process.env.TICKROOM_SHOTS && page.screenshot({ path: `${process.env.TICKROOM_SHOTS}/${name}.png` });
-const isIn = (type) => game.client?.room?.type === type && game.client.world.own.thing > 0;
-const hears = (page, text) => page.locator("#lines li", { hasText: text }).first().waitFor();
 
 async function xOf(page, name) {
     const find = (wanted) =>
@@ -55,7 +52,10 @@ function nearestMonster() {
         .filter((it) => it.kind === "Monster")
         .sort((a, b) => distanceOf(a) - distanceOf(b));
     if (monsters.length === 0) return { distance: Infinity };
-    const { x, y } = game.view.actorOf(monsters[0].id).getGlobalPosition();
+    // A point on the way to the monster, which may itself be off the screen or behind a widget.
+    const [from, to] = [own.thing, monsters[0].id].map((id) => game.view.actorOf(id).getGlobalPosition());
+    const angle = Math.atan2(to.y - from.y, to.x - from.x);
+    const [x, y] = [from.x + 60 * Math.cos(angle), from.y + 60 * Math.sin(angle)];
     const isHurt = monsters.some((it) => it.number("Health", "points") < it.number("Health", "most"));
     return { x, y, isHurt, distance: distanceOf(monsters[0]) };
 }
@@ -63,38 +63,9 @@ function nearestMonster() {
 test("two tabs and a native client play together, and across a restart", async (t) => {
     const server = await startServer(t);
     const native = start(t, "WebPeer", "play", server.port);
-    const args = [
-        "--enable-unsafe-swiftshader",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ];
-    const browser = await chromium.launch({ executablePath: process.env.TICKROOM_CHROMIUM, args });
-    t.after(() => browser.close());
-    const problems = [];
-    const enter = async (name) => {
-        const page = await browser.newPage({ viewport: { width: 900, height: 560 } });
-        page.setDefaultTimeout(60_000);
-        page.on(
-            "console",
-            (line) => line.type() !== "error" || /^WebSocket/.test(line.text()) || problems.push(line.text()),
-        );
-        page.on("pageerror", (error) => problems.push(error.stack));
-        page.on(
-            "request",
-            (request) =>
-                request.url().startsWith(server.url) ||
-                /^(data|blob):/.test(request.url()) ||
-                problems.push(request.url()),
-        );
-        await page.goto(server.url);
-        await page.fill("#name", name);
-        await shoot(page, "login");
-        await page.keyboard.press("Enter");
-        await until(page, isIn, "town");
-        return page;
-    };
-    const mina = await enter("미나");
-    const joe = await enter("Joe");
+    const open = await startBrowser(t);
+    const mina = await logIn(await open(server), "미나");
+    const joe = await logIn(await open(server), "Joe");
 
     await waitFor(
         () => /sees 미나/.test(native.output) && /sees Joe/.test(native.output),
@@ -111,7 +82,7 @@ test("two tabs and a native client play together, and across a restart", async (
     await shoot(mina, "town");
 
     await mina.evaluate(walkUntilMoved, [2840, 1160]);
-    await until(mina, isIn, "arena");
+    await arrivesIn(mina, "arena");
     await waitFor(async () => {
         const { x = 0, y = 0, isHurt, distance } = await mina.evaluate(nearestMonster);
         await mina.keyboard[distance > 600 && !isHurt ? "down" : "up"]("KeyD");
@@ -124,14 +95,12 @@ test("two tabs and a native client play together, and across a restart", async (
         const id = await joe.evaluate(() => String(game.client.playerId));
         server.child.kill("SIGTERM");
         await Promise.all([server.exited, joe.locator("#reconnecting").waitFor()]);
-        await shoot(joe, "reconnecting");
         await startServer(t, server.flags);
-        await Promise.all([until(joe, isIn, "town"), mina.locator("#reconnecting").waitFor({ state: "hidden" })]);
+        await Promise.all([arrivesIn(joe, "town"), mina.locator("#reconnecting").waitFor({ state: "hidden" })]);
         assert.equal(await joe.evaluate(() => String(game.client.playerId)), id);
         await seesMove(joe, "Native");
         await say(joe, "/all 다시 왔나", "요");
         await hears(mina, "다시 왔나요?");
         await waitFor(() => native.output.includes("다시 왔나요?"), "the native client to hear it");
     });
-    assert.deepEqual(problems, []);
 });

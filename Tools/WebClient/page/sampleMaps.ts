@@ -1,11 +1,8 @@
-import { Graphics, Sprite, type Container, type Texture } from "pixi.js";
-import arena from "../../../GameServer/Game/assets/arena.tmj";
+import type { Texture } from "pixi.js";
 import tilesUrl from "../../../GameServer/Game/assets/tiles.png";
-import town from "../../../GameServer/Game/assets/town.tmj";
 import type { Wall } from "../library/index.js";
-import { drawCell, loadImage, paint, PIXELS, UNITS } from "./textures.js";
-
-type TiledMap = typeof town;
+import { drawCell, loadImage, paint, PIXELS } from "./textures.js";
+import { hasWalls, readTileMap, type TileMap } from "./tileMap.js";
 
 // By Tiled's tile ids.
 const SHORES = new Map([
@@ -20,8 +17,8 @@ const LIGHTS = new Map([
 ]);
 const ROUND = new Set([6, 15]);
 
-function drawMap(pen: CanvasRenderingContext2D, map: TiledMap, tiles: HTMLImageElement): void {
-    const layers = map.layers.map(({ data }) => data).filter((data) => data !== undefined);
+function drawMap(pen: CanvasRenderingContext2D, map: TileMap, tiles: HTMLImageElement): void {
+    const { layers } = map;
     const forEachTile = (data: number[], visit: (id: number, x: number, y: number, index: number) => void): void =>
         data.forEach(
             (id, index) => id && visit(id, (index % map.width) * PIXELS, Math.floor(index / map.width) * PIXELS, index),
@@ -60,37 +57,25 @@ function drawMap(pen: CanvasRenderingContext2D, map: TiledMap, tiles: HTMLImageE
     }
 }
 
-export function traceWalls(pen: Graphics, walls: readonly Wall[]): Graphics {
-    for (const { isBox, x, y, halfX, halfY, headingX: c, headingY: s } of walls) {
-        const corner = (u: number, v: number): number[] => [
-            x + u * halfX * c - v * halfY * s,
-            y + u * halfX * s + v * halfY * c,
-        ];
-        if (isBox) pen.poly([...corner(1, 1), ...corner(-1, 1), ...corner(-1, -1), ...corner(1, -1)]);
-        else pen.circle(x, y, halfX);
-    }
-    return pen;
-}
+/** Pictures of the maps that were bundled with the page. Each is drawn once, when it is first needed. */
+export class SampleMaps {
+    private readonly maps = SAMPLE_MAP_FILES.flatMap((file) => readTileMap(file) ?? []);
+    private readonly textures = new Map<TileMap, Texture>();
 
-/** The room types' maps, each drawn once. */
-export class Maps {
-    private constructor(private readonly textures: Map<string, Texture>) {}
+    private constructor(private readonly tiles: HTMLImageElement) {}
 
-    static async load(): Promise<Maps> {
-        const tiles = await loadImage(tilesUrl);
-        const draw = (map: TiledMap): Texture =>
-            paint(map.width * PIXELS, map.height * PIXELS, (pen) => drawMap(pen, map, tiles));
-        return new Maps(
-            new Map([
-                ["town", draw(town)],
-                ["arena", draw(arena)],
-            ]),
-        );
+    static async load(): Promise<SampleMaps> {
+        return new SampleMaps(await loadImage(tilesUrl));
     }
 
-    /** A room that has no map here is shown by its walls. */
-    show(roomType: string, walls: readonly Wall[]): Container {
-        const texture = this.textures.get(roomType);
-        return texture ? new Sprite({ texture, scale: UNITS }) : traceWalls(new Graphics(), walls).fill(0x5d5879);
+    /** A room's type does not tell which map it has, since the server may have been given other files. */
+    pictureOf(walls: readonly Wall[]): Texture | undefined {
+        const map = this.maps.find((candidate) => hasWalls(candidate, walls));
+        if (!map) return undefined;
+        const texture =
+            this.textures.get(map) ??
+            paint(map.width * PIXELS, map.height * PIXELS, (pen) => drawMap(pen, map, this.tiles));
+        this.textures.set(map, texture);
+        return texture;
     }
 }
