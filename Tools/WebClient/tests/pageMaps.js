@@ -33,7 +33,7 @@ async function coloursAt(page, points) {
 async function hideAllButTheMap(page) {
     await page.evaluate(() => {
         game.hud.alpha = 0;
-        for (const { id } of game.client?.world.things.values() ?? []) game.view.actorOf(id).visible = false;
+        game.view.sprites.visible = game.view.above.visible = false;
     });
 }
 
@@ -57,8 +57,10 @@ function editedAssets(name, edit) {
 
 async function coloursAroundHero(page) {
     const { x, y } = await page.evaluate(() => game.client.world.own);
-    const row = Array.from({ length: 400 }, (_, index) => [x - 200 + index, y + 70]);
-    return coloursAt(page, row);
+    // A diagonal crosses the grid wherever the hero stands.
+    const diagonal = Array.from({ length: 400 }, (_, index) => [x - 200 + index, y - 200 + index]);
+    await hideAllButTheMap(page);
+    return coloursAt(page, diagonal);
 }
 
 test("the sample's art is drawn for its own walls only, and other rooms have a floor with a grid", async (t) => {
@@ -67,8 +69,10 @@ test("the sample's art is drawn for its own walls only, and other rooms have a f
     const artShare = async (tab) => (await coloursAroundHero(tab)).filter(isArt).length / 400;
     assert.ok((await artShare(page)) > 0.5);
 
+    await enter(page, "arena");
+    assert.ok(await page.evaluate(() => game.view.art.visible));
+
     await enter(page, "field");
-    await shoot(page, "field");
     const shades = (await coloursAroundHero(page)).map(brightness);
     assert.ok(Math.min(...shades) > 45, "it is no black void");
     assert.ok(new Set(shades).size > 1, "it has a grid");
