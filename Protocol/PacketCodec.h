@@ -19,6 +19,10 @@ enum class DispatchResult { Handled, UnknownId, BadBody };
 struct PacketInfo {
     std::uint16_t id = 0;
     std::string_view name;
+    // The full name of its message, such as "hill.C_BANK".
+    std::string_view type{};
+    // Whether the handler has a function for it.
+    bool isReceived = false;
 };
 
 namespace detail {

@@ -15,7 +15,7 @@ def game_layers(names):
     return {f"GameServer/{name}" for name in names.split()}
 
 
-BELOW_HOST = game_layers("Ecs Physics Navigation Scene Replication Store Room Login Lobby Social Cluster Admin")
+BELOW_HOST = game_layers("Ecs Physics Navigation Scene Replication Store Room Login Lobby Social Cluster Admin Console")
 # These were installed before their layers had folders, and keep their paths.
 LAYER_OF_INSTALLED = {
     "GameServer/Host/Authenticator.h": "GameServer/Login",
@@ -39,6 +39,7 @@ MAY_INCLUDE = {
     "GameServer/Social": BASE | {"Protocol", "ServerCore/Job"} | game_layers("Ecs Store Room Login Lobby"),
     "GameServer/Cluster": CORE | game_layers("Store Login Lobby"),
     "GameServer/Admin": CORE | {"Protocol"} | game_layers("Store Room Login Lobby"),
+    "GameServer/Console": CORE | {"Protocol", "Tools/Client"} | BELOW_HOST - game_layers("Social Cluster"),
     "GameServer/Host": CORE | BELOW_HOST | {"Protocol"},
     "GameServer/Testing": CORE | BELOW_HOST | {"Protocol", "GameServer/Host", "Tools/Client"},
     "GameServer/Classic": CORE | {"Protocol"} | game_layers("Ecs Physics Navigation Scene Replication Room Host"),

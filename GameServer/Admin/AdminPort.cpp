@@ -41,9 +41,18 @@ private:
 
     void Answer(const HttpRequest& request) {
         hasRequest_ = true;
+        if (const std::optional<HttpResponse> file = port_.console_.FindFile(request)) {
+            Responder(request.method != "HEAD")(*file);
+            return;
+        }
         hasShownToken_ = AreEqualSecrets(request.Header("authorization"), fmt::format("Bearer {}", port_.token_));
-        // A game's route has a time limit of its own, which may be the longer.
-        if (hasShownToken_ && request.path.starts_with(RouteTable::kPrefix)) MarkLoggedIn();
+        const bool isForConsole = request.path.starts_with(AdminConsole::kDataPrefix);
+        // These have time limits of their own, which may be the longer.
+        if (hasShownToken_ && (isForConsole || request.path.starts_with(RouteTable::kPrefix))) MarkLoggedIn();
+        if (hasShownToken_ && isForConsole) {
+            port_.console_.Answer(request, Responder(request.method != "HEAD"));
+            return;
+        }
         if (hasShownToken_ || IsOpenToAll(request)) {
             RouteAdminRequest(port_.view_, request, Responder(request.method != "HEAD"));
             return;
@@ -57,7 +66,8 @@ private:
     // proxy on this machine would make all the world look like loopback.
     bool IsOpenToAll(const HttpRequest& request) const {
         if (request.method != "GET" && request.method != "HEAD") return false;
-        if (request.path.starts_with(RouteTable::kPrefix)) return false;
+        if (request.path.starts_with(RouteTable::kPrefix) || request.path.starts_with(AdminConsole::kDataPrefix))
+            return false;
         const bool isPassedOn = request.headers.contains("x-forwarded-for") || request.headers.contains("forwarded");
         return request.path == "/healthz" || request.path == "/readyz" || request.path == "/metrics" ||
                (Peer().IsLoopback() && !isPassedOn && IsLoopbackHost(request.Header("host")));
@@ -76,14 +86,16 @@ private:
     bool hasShownToken_ = false;
 };
 
-AdminPort::AdminPort(AdminView view, Backend backend, std::string token, std::size_t maxConnections)
+AdminPort::AdminPort(AdminView view, AdminConsole& console, Backend backend, std::string token,
+                     std::size_t maxConnections)
     : view_(std::move(view)),
+      console_(console),
       token_(std::move(token)),
       maxConnections_(maxConnections),
       network_({view_.env.clock, log_, counters_}, {.backend = backend, .gather = Duration::zero()}) {}
 
 void AdminPort::Listen(const NetAddress& address) {
-    // The login timeout bounds the whole exchange, except with a game's route.
+    // The login timeout bounds the whole exchange, except with a game's route or the console's.
     const ServiceLimits limits{.maxConnections = maxConnections_,
                                .maxConnectionsPerAddress = maxConnections_,
                                .idleTimeout = Duration::zero(),

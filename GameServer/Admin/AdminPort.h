@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "GameServer/Admin/AdminConsole.h"
 #include "GameServer/Admin/AdminView.h"
 #include "ServerCore/Net/Network.h"
 #include "ServerCore/Net/ServerService.h"
@@ -16,7 +17,7 @@ namespace tickroom::detail {
 // as one. Connections that only hang about cannot fill it: new ones push the oldest out.
 class AdminPort {
 public:
-    AdminPort(AdminView view, Backend backend, std::string token, std::size_t maxConnections);
+    AdminPort(AdminView view, AdminConsole& console, Backend backend, std::string token, std::size_t maxConnections);
 
     // Throws Error, and may then be tried with another address.
     void Listen(const NetAddress& address);
@@ -30,6 +31,7 @@ private:
     void MakeRoomFor(std::weak_ptr<AdminSession> newcomer);
 
     const AdminView view_;
+    AdminConsole& console_;
     const std::string token_;
     const std::size_t maxConnections_;
     // Oldest first. It belongs to the port's I/O thread.

@@ -90,7 +90,8 @@ void ShowRoom(const Call& call) {
     const Listing* listing = call.lobby.Rooms().Seats().Find(call.argument);
     if (!listing) throw Refusal(Reason::NotFound, "there is no room with that id");
     const bool isAsked = listing->room->DoAsync(
-        &PlayRoom::Inspect, [room = Describe(*listing), respond = call.respond](Scene& scene) mutable {
+        &PlayRoom::Inspect, [room = Describe(*listing), respond = call.respond](const RoomSight& sight) mutable {
+            Scene& scene = sight.scene;
             room.update({{"tick", scene.Time().tick},
                          {"schedule", scene.Systems().ToText()},
                          {"fixed_schedule", scene.FixedSystems().ToText()},
@@ -296,6 +297,19 @@ Json ParseBody(const std::string& text) {
 }
 
 }  // namespace
+
+unsigned StatusOf(Reason reason) {
+    switch (reason) {
+        case Reason::BadRequest: return 400;
+        case Reason::NotFound: return 404;
+        case Reason::Failed: return 500;
+        case Reason::ConnectionLost: return 502;
+        case Reason::Busy:
+        case Reason::Shutdown: return 503;
+        case Reason::TimedOut: return 504;
+        default: return 409;
+    }
+}
 
 HttpResponse AdminError(unsigned status, std::string_view text) {
     return Answer({{"error", text}}, status);

@@ -21,19 +21,6 @@
 namespace tickroom::detail {
 namespace {
 
-unsigned StatusOf(Reason reason) {
-    switch (reason) {
-        case Reason::BadRequest: return 400;
-        case Reason::NotFound: return 404;
-        case Reason::Failed: return 500;
-        case Reason::ConnectionLost: return 502;
-        case Reason::Busy:
-        case Reason::Shutdown: return 503;
-        case Reason::TimedOut: return 504;
-        default: return 409;
-    }
-}
-
 // Protobuf's JSON takes a number, an enum or a bool in quotes too. Throws Error.
 std::string QueryAsJson(const std::string& query) {
     nlohmann::json fields = nlohmann::json::object();

@@ -1,6 +1,7 @@
 #include "GameServer/Ecs/SaveWriter.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -9,7 +10,22 @@
 
 namespace tickroom {
 
+void detail::SaveListener::ListenTo(SaveWriter& writer) {
+    writer.listener_ = this;
+}
+
+void SaveWriter::WriteOne(std::chrono::nanoseconds duration) {
+    if (listener_) listener_->OnValue(duration);
+    WriteBits(duration.count(), sizeof(std::int64_t));
+}
+
+void SaveWriter::WriteOne(Entity entity) {
+    if (listener_) listener_->OnValue(entity);
+    WriteBits(entity.ToBits(), sizeof(std::uint64_t));
+}
+
 void SaveWriter::WriteOne(ConstBytes bytes) {
+    if (listener_) listener_->OnValue(AsText(bytes));
     WriteCount(bytes.size());
     bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
 }
@@ -35,7 +51,7 @@ void SaveWriter::WriteBits(std::uint64_t bits, std::size_t sizeBytes) {
 
 void SaveWriter::WriteCount(std::size_t count) {
     if (count > std::numeric_limits<std::uint32_t>::max()) throw Error("a saved list has at most 2^32 - 1 entries");
-    WriteOne(static_cast<std::uint32_t>(count));
+    WriteBits(count, sizeof(std::uint32_t));
 }
 
 }  // namespace tickroom

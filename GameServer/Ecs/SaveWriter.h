@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -15,6 +16,8 @@
 #include "ServerCore/Base/Bytes.h"
 
 namespace tickroom {
+
+class SaveWriter;
 
 namespace detail {
 
@@ -38,6 +41,48 @@ template <typename T>
 concept PlanePoint = !ListsItsMembers<T> && sizeof(T) == 2 * sizeof(float) && std::is_same_v<decltype(T::x), float> &&
                      std::is_same_v<decltype(T::y), float>;
 
+// Is told each value that a SaveWriter writes, so that the console can show whatever can be saved.
+class SaveListener {
+public:
+    // A map's keys and values come in turn.
+    enum class Group { Struct, Point, List, Map };
+
+    // Before a value that is given to Write: where it lies in memory, by which its name may be found.
+    virtual void OnPlace(ConstBytes place) = 0;
+    virtual void OnBegin(Group group) = 0;
+    virtual void OnEnd() = 0;
+    virtual void OnValue(bool value) = 0;
+    virtual void OnValue(std::int64_t value) = 0;
+    virtual void OnValue(std::uint64_t value) = 0;
+    virtual void OnValue(float value) = 0;
+    virtual void OnValue(double value) = 0;
+    virtual void OnValue(std::chrono::nanoseconds value) = 0;
+    virtual void OnValue(Entity value) = 0;
+    virtual void OnValue(std::string_view value) = 0;
+
+    template <Scalar T>
+    void OnScalar(T value) {
+        if constexpr (std::is_enum_v<T>) {
+            OnScalar(static_cast<std::underlying_type_t<T>>(value));
+        } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, float>) {
+            OnValue(value);
+        } else if constexpr (std::is_floating_point_v<T>) {
+            OnValue(static_cast<double>(value));
+        } else {
+            OnValue(static_cast<std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>(value));
+        }
+    }
+
+protected:
+    ~SaveListener() = default;
+    void ListenTo(SaveWriter& writer);
+};
+
+template <typename T>
+ConstBytes PlaceOf(const T& value) {
+    return {reinterpret_cast<const std::byte*>(std::addressof(value)), sizeof(T)};
+}
+
 }  // namespace detail
 
 // Turns values into bytes that are the same on every platform. Avoid `long` and `wchar_t`, whose sizes are not.
@@ -50,7 +95,7 @@ public:
     //     static constexpr std::tuple kSavedMembers{&Stack::item, &Stack::count};
     template <typename... Values>
     void Write(const Values&... values) {
-        (WriteOne(values), ...);
+        ((listener_ ? listener_->OnPlace(detail::PlaceOf(values)) : void(), WriteOne(values)), ...);
     }
 
     const std::vector<std::byte>& Bytes() const { return bytes_; }
@@ -60,16 +105,22 @@ public:
     }
 
 private:
+    friend class detail::SaveListener;
+    using Group = detail::SaveListener::Group;
+
     template <detail::Scalar T>
     void WriteOne(T value) {
+        if (listener_) listener_->OnScalar(value);
         WriteBits(std::bit_cast<detail::BitsOf<T>>(value), sizeof(T));
     }
     template <detail::PlanePoint T>
     void WriteOne(T point) {
+        Begin(Group::Point);
         Write(point.x, point.y);
+        End();
     }
-    void WriteOne(std::chrono::nanoseconds duration) { WriteOne(std::int64_t{duration.count()}); }
-    void WriteOne(Entity entity) { WriteOne(entity.ToBits()); }
+    void WriteOne(std::chrono::nanoseconds duration);
+    void WriteOne(Entity entity);
     void WriteOne(std::string_view text) { WriteOne(AsBytes(text)); }
     void WriteOne(ConstBytes bytes);
 
@@ -78,31 +129,44 @@ private:
         if constexpr (std::is_same_v<T, std::byte>) {
             WriteOne(ConstBytes(values));
         } else {
-            WriteCount(values.size());
-            for (const T& value : values) WriteOne(value);
+            WriteList<T>(values);
         }
     }
-
     template <typename T, std::size_t kCount>
-    requires(!std::is_same_v<T, std::byte>) void WriteOne(const std::array<T, kCount>& values) {
-        WriteCount(kCount);
+    requires(!std::is_same_v<T, std::byte>) void WriteOne(const std::array<T, kCount>& values) { WriteList<T>(values); }
+
+    template <typename T, typename List>
+    void WriteList(const List& values) {
+        WriteCount(values.size());
+        Begin(Group::List);
         for (const T& value : values) WriteOne(value);
+        End();
     }
 
     template <typename Key, typename T, typename Order>
     void WriteOne(const std::map<Key, T, Order>& values) {
         WriteCount(values.size());
+        Begin(Group::Map);
         for (const auto& [key, value] : values) Write(key, value);
+        End();
     }
 
     // With its length, by which a reader that knows more members can tell where the saved ones end.
     template <detail::ListsItsMembers T>
     void WriteOne(const T& value) {
         const std::size_t start = BeginSized();
+        Begin(Group::Struct);
         std::apply([&](auto... members) { this->Write(value.*members...); }, T::kSavedMembers);
+        End();
         EndSized(start);
     }
 
+    void Begin(Group group) {
+        if (listener_) listener_->OnBegin(group);
+    }
+    void End() {
+        if (listener_) listener_->OnEnd();
+    }
     std::size_t BeginSized();
     void EndSized(std::size_t start);
     void WriteBits(std::uint64_t bits, std::size_t sizeBytes);
@@ -111,6 +175,7 @@ private:
     std::vector<std::byte> bytes_;
     // How many structs are being written.
     std::uint32_t depth_ = 0;
+    detail::SaveListener* listener_ = nullptr;
 };
 
 }  // namespace tickroom

@@ -50,7 +50,8 @@ std::vector<SystemInfo> Schedule::Systems() const {
     for (const detail::Stage& stage : order_->Plan()) {
         const std::size_t first = systems.size();
         for (const detail::SystemEntry* entry : stage.systems) {
-            systems.push_back({entry->options, entry->State(), {}, entry->runs, entry->lastTime, entry->totalTime});
+            systems.push_back(
+                {entry->options, entry->State(), {}, entry->runs, entry->lastTime, entry->totalTime, entry->lastBegan});
         }
         for (std::size_t index = 0; index < stage.systems.size(); ++index) {
             for (const std::uint32_t follower : stage.graph.followers[index]) {

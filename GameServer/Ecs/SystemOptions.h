@@ -33,6 +33,7 @@ struct SystemInfo {
     // Zero unless the schedule has a clock.
     Duration lastTime{};
     Duration totalTime{};
+    TimePoint lastBegan{};
 };
 
 }  // namespace tickroom

@@ -27,6 +27,10 @@ detail::SingletonTable& detail::EventQueuesOf(World& world) {
     return world.eventQueues_;
 }
 
+const detail::SingletonTable& detail::SingletonsOf(const World& world) {
+    return world.singletons_;
+}
+
 World::World(std::shared_ptr<const TypeRegistry> registry)
     : registry_(std::move(registry)), storage_(std::make_unique<detail::Storage>()) {}
 

@@ -25,6 +25,7 @@ namespace detail {
 class Storage;
 Storage& StorageOf(World& world);
 SingletonTable& EventQueuesOf(World& world);
+const SingletonTable& SingletonsOf(const World& world);
 }  // namespace detail
 
 struct ComponentInfo {
@@ -169,6 +170,7 @@ public:
 private:
     friend detail::Storage& detail::StorageOf(World& world);
     friend detail::SingletonTable& detail::EventQueuesOf(World& world);
+    friend const detail::SingletonTable& detail::SingletonsOf(const World& world);
 
     template <typename T>
     static const detail::SingletonType& SingletonTypeOf() {

@@ -7,6 +7,6 @@ tickroom_add_library(Host
             Detail/OldFiles.cpp Detail/ReplayFiles.cpp Detail/SchemaFile.cpp Detail/ServerLane.cpp Detail/ServerParts.cpp
             Detail/SessionLink.cpp Detail/Shutdown.cpp Detail/Startup.cpp Detail/WebSite.cpp
     PUBLIC tickroom::Net tickroom::Protocol tickroom::Room tickroom::Store
-    PRIVATE tickroom::Admin tickroom::Cluster tickroom::Http tickroom::Social
+    PRIVATE tickroom::Admin tickroom::Cluster tickroom::Console tickroom::Http tickroom::Social
             tickroom_dependency::Toml ${TICKROOM_CLI11})
 set_property(SOURCE CommandLine.cpp RunServer.cpp PROPERTY COMPILE_DEFINITIONS TICKROOM_VERSION="${PROJECT_VERSION}")

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "GameServer/Console/ReplayProtocol.h"
 #include "GameServer/Host/ConfigFile.h"
 #include "GameServer/Host/Settings.h"
 #include "ServerCore/Base/Error.h"
@@ -34,6 +35,19 @@ CLI::App& AddCheckMap(CLI::App& app, MapCheckRequest& request) {
     const auto setEngine = [&request, engines](const std::string& name) { request.axes.engine = engines.at(name); };
     command.add_option_function<std::string>("--axes", setEngine, "What exported a level [godot]")
         ->check(CLI::IsMember(engines));
+    return command;
+}
+
+CLI::App& AddReplay(CLI::App& app, detail::ReplayCommand& request) {
+    CLI::App& command =
+        *app.add_subcommand("replay", "Run a recorded room, and exit with 0 if every hash matches")->fallthrough();
+    command.add_option("FILE", request.path, "A file from replays/ in the data directory")->required();
+    command.add_option("--until", request.untilTick, "Stop after this tick")
+        ->type_name("TICK")
+        ->check(CLI::NonNegativeNumber);
+    command.add_flag("--dump", request.dumps, "Print every object's values as JSON, as they are where it stops");
+    // A group without a name is left out of the help.
+    command.add_flag(detail::kForConsoleFlag, request.isForConsole)->group("");
     return command;
 }
 
@@ -68,9 +82,8 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
             ->default_str(setting.isSecret ? "" : setting.get())
             ->group(group);
     }
-    CLI::App& replay =
-        *app.add_subcommand("replay", "Run a recorded room, and exit with 0 if every hash matches")->fallthrough();
-    replay.add_option("FILE", result.replayPath, "A file from replays/ in the data directory")->required();
+    detail::ReplayCommand replayCommand;
+    const CLI::App& replay = AddReplay(app, replayCommand);
     std::string backupPath;
     CLI::App& backup = *app.add_subcommand("backup", "Copy the store, also while a server uses it")->fallthrough();
     backup.add_option("FILE", backupPath, "By default, a new file under backups/ in the data directory");
@@ -101,6 +114,7 @@ CommandLine ParseCommandLine(const std::vector<std::string>& arguments, std::spa
     }
     if (*version) return {.answer = "GameServer (Tickroom) " TICKROOM_VERSION "\n"};
 
+    if (replay) result.replay = replayCommand;
     if (backup) result.backupPath = backupPath;
     if (copy) result.copiedPath = copiedPath;
     if (check) result.checkedPath = checkedPath;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "GameServer/Console/ReplayCommand.h"
 #include "GameServer/Host/GameSetting.h"
 #include "GameServer/Host/ServerConfig.h"
 #include "GameServer/Scene/Resources/LevelAxes.h"
@@ -29,7 +30,7 @@ struct CommandLine {
     // For --help, --version and --print-config: what to print in place of running.
     std::optional<std::string> answer;
     // For the command `replay`.
-    std::optional<std::string> replayPath;
+    std::optional<detail::ReplayCommand> replay;
     // For the command `backup`; empty for a name of its own choosing.
     std::optional<std::string> backupPath;
     // For the command `copy-store`; empty for the store in the data directory.

@@ -3,15 +3,12 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <chrono>
 #include <cstddef>
 #include <cstdio>
 #include <ctime>
 #include <filesystem>
-#include <fstream>
 #include <functional>
-#include <ios>
 #include <memory>
 #include <string>
 #include <system_error>
@@ -24,12 +21,14 @@
 #include "GameServer/Host/Detail/Listeners.h"
 #include "GameServer/Host/Detail/OldFiles.h"
 #include "GameServer/Host/Detail/SchemaFile.h"
+#include "GameServer/Host/Detail/ServerParts.h"
 #include "GameServer/Host/Server.h"
 #include "GameServer/Navigation/NavCache.h"
-#include "GameServer/Room/Replay.h"
+#include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Store/PostgresStore.h"
 #include "GameServer/Store/ReadOnlyStore.h"
 #include "GameServer/Store/SqliteStore.h"
+#include "ServerCore/Base/ChildProcess.h"
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
@@ -152,16 +151,14 @@ struct IdleServer {
     Server server;
 };
 
-bool Replay(const std::string& path, Server& server) {
-    try {
-        std::ifstream file(PathFromUtf8(path), std::ios::binary);
-        if (!file) throw Error(std::generic_category().message(errno));
-        const ReplayResult result = PlayReplay(file, server.Game(), server.Jobs());
-        PrintAndFlush(EscapeControls(result.ToText()) + "\n");
-        return !result.differsAt;
-    } catch (const Error& error) {
-        throw Error(fmt::format("cannot replay {}: {}", path, error.what()));
-    }
+bool Replay(const detail::ReplayCommand& command, const ServerConfig& config,
+            const std::function<void(Server&)>& setUp) {
+    IdleServer idle(config, [&](Server& server) {
+        // The server that has started this process has baked the meshes already.
+        if (command.isForConsole) server.Game().NavMeshes().KeepIn(PathFromUtf8(config.dataDir) / "cache");
+        setUp(server);
+    });
+    return detail::RunReplayCommand(command, idle.server.Game(), idle.server.Jobs());
 }
 
 bool CanReadStore(const std::string& path, Server& server) {
@@ -180,9 +177,8 @@ int RunCommand(const std::vector<std::string>& arguments, const std::vector<Game
     const CommandLine commandLine = ParseCommandLine(arguments, settings);
     if (commandLine.answer) {
         PrintAndFlush(*commandLine.answer);
-    } else if (commandLine.replayPath) {
-        IdleServer idle(commandLine.config, setUp);
-        return Replay(*commandLine.replayPath, idle.server) ? 0 : 1;
+    } else if (commandLine.replay) {
+        return Replay(*commandLine.replay, commandLine.config, setUp) ? 0 : 1;
     } else if (commandLine.checkedPath) {
         IdleServer idle(commandLine.config, setUp);
         return CanReadStore(*commandLine.checkedPath, idle.server) ? 0 : 1;
@@ -213,7 +209,14 @@ int RunServer(int argc, char** argv, const std::vector<GameSetting>& settings,
     ReplaceClosedStandardStreams();
     try {
         const std::vector<std::string> arguments = Utf8Arguments(argc, argv);
-        const auto run = [&] { return RunCommand(arguments, settings, setUp); };
+        const auto introduceAndSetUp = [&](Server& server) {
+            detail::ServerParts& parts = detail::ServerParts::Of(server);
+            std::error_code ignored;
+            parts.programName = PathToUtf8(std::filesystem::canonical(detail::PathOfThisProgram(), ignored).stem());
+            std::erase(parts.flags.emplace(arguments), kServiceFlag);
+            setUp(server);
+        };
+        const auto run = [&] { return RunCommand(arguments, settings, introduceAndSetUp); };
         // Before the other flags are read, so that a service can report a mistake in them.
         const bool isService = std::ranges::find(arguments, kServiceFlag) != arguments.end();
         return isService ? RunAsService(run) : run();

@@ -13,13 +13,17 @@
 namespace tickroom::detail {
 
 RoomFactory::RoomFactory(JobSystem& jobs, const GameDefinition& game, RoomHost& host, const Settings& settings)
-    : jobs_(jobs), game_(game), host_(host), settings_(settings) {
+    : jobs_(jobs),
+      game_(game),
+      host_(host),
+      settings_(settings),
+      overrunLog_(std::make_shared<OverrunLog>(jobs.Env())) {
     for (const auto& [name, type] : game.roomTypes_) currentMapsByType_[name] = DigestMaps(game, type);
 }
 
 std::shared_ptr<PlayRoom> RoomFactory::Make(const RoomType& type, RoomStart start, RoomTraits traits) const {
     start.tickPeriod = type.tickPeriod > Duration::zero() ? type.tickPeriod : settings_.tickPeriod;
-    const PlayRoomSettings settings{std::move(traits), settings_.savePeriod, settings_.ticksPerHash};
+    const PlayRoomSettings settings{std::move(traits), settings_.savePeriod, settings_.ticksPerHash, overrunLog_};
     return std::make_shared<PlayRoom>(jobs_, game_, std::move(start), settings, host_);
 }
 
@@ -56,6 +60,13 @@ void RoomFactory::WarnOfChangedMaps(const PlayRoom& room, const RoomType& type, 
     for (const auto& [name, digest] : currentMapsByType_.at(type.name)) {
         if (saved.at(name) == digest) continue;
         jobs_.Env().counters["checkpoints.old_map"].Add();
+        if (type.onRestore) {
+            jobs_.Env().log.Warning(
+                "{} has changed since room {} was opened. That room keeps the old walls and objects, unless its "
+                "onRestore has placed the map again",
+                name, room.Name());
+            continue;
+        }
         jobs_.Env().log.Warning(
             "{} has changed since room {} was opened, and that room keeps the old walls and objects. New rooms get the "
             "new map: let this one close, or have its scene send CloseRoom",

@@ -14,6 +14,8 @@
 
 namespace tickroom::detail {
 
+class OverrunLog;
+
 // A room that has been rebuilt from its checkpoint, and is not yet open.
 struct RestoredRoom {
     std::unique_ptr<Listing> listing;
@@ -46,6 +48,7 @@ private:
     const GameDefinition& game_;
     RoomHost& host_;
     const Settings settings_;
+    const std::shared_ptr<OverrunLog> overrunLog_;
     std::unordered_map<std::string, MapDigests> currentMapsByType_;
 };
 

@@ -60,6 +60,10 @@ void Logins::AddPasswords(const PasswordAuthenticator::Limits& limits) {
         methods_.emplace(name, Method{IdentifyThrough(passwords_), passwordQueue_});
 }
 
+void Logins::AddQuick(const std::string& method, std::shared_ptr<Authenticator> authenticator) {
+    methods_.emplace(method, Method{IdentifyThrough(std::move(authenticator)), methods_.at("resume").queue});
+}
+
 void Logins::AddResuming(RedeemTicket redeem) {
     const std::shared_ptr<LoginQueue> queue = MakeQueue(false);
     methods_.emplace("resume", Method{CallerOfToken, queue});

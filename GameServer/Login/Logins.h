@@ -39,6 +39,8 @@ public:
     void AddPasswords(const PasswordAuthenticator::Limits& limits);
     // The method "resume", and with a function also "ticket".
     void AddResuming(RedeemTicket redeem);
+    // After that, a method that never waits. It shares the thread of "resume".
+    void AddQuick(const std::string& method, std::shared_ptr<Authenticator> authenticator);
 
     void Begin(std::shared_ptr<LoginClient> client, Credentials credentials);
     // The client is accepted as that player once the new password is stored.

@@ -1,5 +1,5 @@
 tickroom_add_library(Replication
-    SOURCES FrameRecorder.cpp ReplicationSchema.cpp Rewind.cpp SnapshotEncoder.cpp
+    SOURCES ComponentMeter.cpp FrameRecorder.cpp ReplicatedNames.cpp ReplicationSchema.cpp Rewind.cpp SnapshotEncoder.cpp
             Detail/EncodeWalls.cpp Detail/FieldReader.cpp Detail/InterestGrid.cpp Detail/PackedEncoder.cpp
             Detail/PlainEncoder.cpp Detail/RowEncoder.cpp Detail/RowRecorder.cpp Detail/SharedChanges.cpp
             Detail/ViewFilter.cpp

@@ -13,6 +13,7 @@
 
 #include "GameServer/Ecs/Events.h"
 #include "GameServer/Ecs/Query.h"
+#include "GameServer/Ecs/SaveWriter.h"
 #include "GameServer/Replication/Networked.h"
 #include "GameServer/Scene/GameObject.h"
 #include "Protocol/Messages.h"
@@ -29,6 +30,8 @@ enum class ShownTo {
 
 namespace detail {
 
+class ComponentMeter;
+class ReplicatedNames;
 class RowRecorder;
 
 // The reader that fits the description's kind is set.
@@ -39,6 +42,8 @@ struct UntypedField {
     std::function<Entity(const void*)> entity;
     // In place of `number`, for a 64-bit integer that is sent exactly.
     std::function<std::uint64_t(const void*)> bits;
+    // For a field that is a member: where that lies. By this the console names the members that a save lists.
+    std::function<ConstBytes(const void*)> place;
 };
 
 template <typename T>
@@ -63,6 +68,8 @@ struct ReplicatedType {
     std::function<ValueSource(World&)> open;
     std::function<Entity(const void*)> about;
     std::function<Entity(const void*)> to;
+    // Null for an event.
+    const ComponentType* component = nullptr;
 };
 
 // It is given a row with the key that fits the collection's shape, and returns whether to go on.
@@ -76,6 +83,8 @@ struct ReplicatedCollection {
     // Gives those of the components that may have been written to since the last time.
     std::function<ValueSource(World&)> openChanged;
     std::function<void(const void* component, const RowVisitor&)> eachRow;
+    // Where the list or the map lies in its component. It is empty for a component that is its own one row.
+    std::function<ConstBytes(const void* component)> place;
 };
 
 }  // namespace detail
@@ -93,6 +102,8 @@ struct Field : detail::UntypedField {
             return std::invoke(read, *static_cast<const T*>(value));
         };
         description = {std::move(name), RecordType::Field::Kind::Number, step};
+        if constexpr (std::is_member_object_pointer_v<Reader>)
+            place = [get](const void* value) { return detail::PlaceOf(get(value)); };
         if constexpr (std::is_same_v<Value, Entity>) {
             description.kind = RecordType::Field::Kind::Thing;
             entity = get;
@@ -143,7 +154,12 @@ public:
     //     schema.AddComponent<Health>("Health", {{"points", &Health::points}, {"shield", &Health::shield, 0.01}});
     template <typename T>
     void AddComponent(std::string name, std::initializer_list<Field<T>> fields = {}) {
-        Add(components_, {std::move(name), {fields.begin(), fields.end()}, &OpenComponents<T>});
+        Add(components_, {std::move(name),
+                          {fields.begin(), fields.end()},
+                          &OpenComponents<T>,
+                          {},
+                          {},
+                          detail::ComponentTypeOf<T>()});
     }
 
     // What follows is read only in a tick in which its component has been handed out for writing, so a field's function
@@ -170,7 +186,8 @@ public:
                 if (!visit(index++, {}, std::addressof(row))) return;
             }
         };
-        AddCollection<T>(std::move(name), FieldsOfRow(fields), CollectionType::Shape::List, shownTo, eachRow);
+        AddCollection<T>(std::move(name), FieldsOfRow(fields), CollectionType::Shape::List, shownTo, eachRow,
+                         PlaceOfMember(member));
     }
 
     // The same for a map whose keys are strings, integers or enumerations. Clients are sent the rows that differ from
@@ -193,7 +210,7 @@ public:
             }
         };
         const auto shape = detail::WholeNumber<Key> ? CollectionType::Shape::ByNumber : CollectionType::Shape::ByText;
-        AddCollection<T>(std::move(name), FieldsOfRow(fields), shape, shownTo, eachRow);
+        AddCollection<T>(std::move(name), FieldsOfRow(fields), shape, shownTo, eachRow, PlaceOfMember(member));
     }
 
     // From then on, each T that is sent in a room's world goes to clients, reliably and in order.
@@ -218,6 +235,8 @@ public:
     Schema Describe() const;
 
 private:
+    friend class detail::ComponentMeter;
+    friend class detail::ReplicatedNames;
     friend class detail::RowRecorder;
 
     template <typename T, typename... Filters>
@@ -238,14 +257,20 @@ private:
         return {fields.begin(), fields.end()};
     }
 
+    template <typename T, typename Member>
+    static std::function<ConstBytes(const void*)> PlaceOfMember(Member T::*member) {
+        return [member](const void* component) { return detail::PlaceOf(static_cast<const T*>(component)->*member); };
+    }
+
     template <typename T, typename EachRow>
     void AddCollection(std::string name, std::vector<detail::UntypedField> fields, CollectionType::Shape shape,
-                       ShownTo shownTo, EachRow eachRow) {
-        Add({{std::move(name), std::move(fields), &OpenComponents<T>},
+                       ShownTo shownTo, EachRow eachRow, std::function<ConstBytes(const void*)> place = {}) {
+        Add({{std::move(name), std::move(fields), &OpenComponents<T>, {}, {}, detail::ComponentTypeOf<T>()},
              shape,
              shownTo,
              &OpenComponents<T, Changed<T>>,
-             eachRow});
+             eachRow,
+             std::move(place)});
     }
 
     void Add(detail::ReplicatedCollection collection);

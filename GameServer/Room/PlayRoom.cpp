@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "GameServer/Scene/PlayerInput.h"
+#include "GameServer/Scene/SceneAccess.h"
 #include "Protocol/ServerPackets.h"
 #include "ServerCore/Base/Prefetch.h"
 #include "ServerCore/Job/JobSystem.h"
@@ -46,7 +47,9 @@ PlayRoom::PlayRoom(JobSystem& jobs, const GameDefinition& game, RoomStart start,
                               if (!isOver_) UnlessFailed(std::cref(job));
                           },
                       .offer = std::bind_front(&PlayRoom::OfferParcel, this)}),
-      takesParcels_(HasParcelHandler(simulation_.Type())) {}
+      takesParcels_(HasParcelHandler(simulation_.Type())),
+      profiler_(SceneAccess::ProfilerOf(GetScene())),
+      profile_(env_, Name(), start_.tickPeriod, profiler_, settings.overrunLog) {}
 
 // A message is recorded after it has been applied, so that a replay already has the answers that findThing gave.
 template <typename Message>
@@ -221,8 +224,11 @@ void PlayRoom::LetGoOfTheControls(PlayerId player) {
     Apply(SteerMessage{.player = player, .input = {.aim = aim}, .moves = false});
 }
 
-void PlayRoom::Inspect(const std::function<void(Scene&)>& look) {
-    if (!hasFailed_) look(GetScene());
+void PlayRoom::Inspect(const std::function<void(const RoomSight&)>& look) {
+    if (hasFailed_) return;
+    RoomSight sight = simulation_.Sight();
+    sight.toldTo = [this](PlayerId player) { return audience_.ToldTo(player); };
+    look(sight);
 }
 
 void PlayRoom::Broadcast(const SendBuffer& frames) {
@@ -234,7 +240,7 @@ void PlayRoom::Tick() {
 }
 
 void PlayRoom::BeginTick() {
-    tickBegan_ = env_.clock.Now();
+    profile_.BeginTick();
     for (const RoomAudience::Client& client : audience_.Clients()) Prefetch(client.link.get());
     for (TableVersion& table : simulation_.Resources().TakeReloaded(simulation_.Type().tables))
         Apply(TableMessage{std::move(table)});
@@ -329,21 +335,29 @@ void PlayRoom::OfferParcel(PlayerId player, const WaitingParcel& parcel) {
 }
 
 void PlayRoom::SendUpdates() {
+    const std::uint64_t tick = GetScene().Time().tick;
+    profiler_.Enter(TickPhase::Recording);
     simulation_.EndTick();
     if (recorder_) {
         recorder_->Add(TickEntry{});
-        if (GetScene().Time().tick % ticksPerHash_ == 0) RecordHash();
+        if (tick % ticksPerHash_ == 0) RecordHash();
     }
+    profiler_.Enter(TickPhase::Commands);
     ObeyCommands();
-    audience_.SendUpdates(tickCost_);
+    profiler_.Enter(TickPhase::Snapshots);
+    audience_.SendUpdates(LastTickCost());
     SendReplies();
+    profiler_.Enter(TickPhase::Saving);
     saver_.SaveIfDue();
-    tickCost_ = env_.clock.Now() - tickBegan_;
+    tickCost_.store(profile_.EndTick(tick, [this] { return audience_.BytesByComponent(game_.Replication()); }),
+                    std::memory_order_relaxed);
 }
 
 void PlayRoom::RecordHash() {
     try {
-        recorder_->Add(HashEntry{simulation_.Hash()});
+        const HashEntry hash{simulation_.Hash()};
+        recorder_->Add(SceneDigest::Of(GetScene()));
+        recorder_->Add(hash);
     } catch (...) {
         env_.log.Error("{} cannot be hashed: {}", Name(), CurrentExceptionText());
     }

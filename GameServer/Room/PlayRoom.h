@@ -16,6 +16,7 @@
 #include "GameServer/Room/Detail/RoomAudience.h"
 #include "GameServer/Room/Detail/RoomSaver.h"
 #include "GameServer/Room/Detail/Simulation.h"
+#include "GameServer/Room/RoomProfile.h"
 #include "ServerCore/Base/MemoryReserve.h"
 
 namespace tickroom::detail {
@@ -24,6 +25,7 @@ struct PlayRoomSettings {
     RoomTraits traits;
     Duration savePeriod{};
     std::uint64_t ticksPerHash = 20;
+    std::shared_ptr<OverrunLog> overrunLog{};
 };
 
 // A room of a registered type. It joins three parts, which know nothing of the lobby or of each other's work:
@@ -58,6 +60,9 @@ public:
     // Whether it has run out of memory. It then does nothing more, and does not even report that, since a report needs
     // memory too. Any thread.
     bool HasFailed() const { return hasFailed_; }
+    // Any thread.
+    Duration LastTickCost() const { return tickCost_.load(std::memory_order_relaxed); }
+    Duration TickPeriod() const { return start_.tickPeriod; }
 
     // Any thread; these two post their own jobs. `done` is called exactly once, on the room's thread, when the type's
     // function has returned. It may be empty.
@@ -91,8 +96,9 @@ public:
     // restored.
     void CheckParcels(PlayerId player);
 
-    // These two may be refused, so they are posted with DoAsync or DoLazily.
-    void Inspect(const std::function<void(Scene&)>& look);
+    // These three may be refused, so they are posted with DoAsync or DoLazily.
+    void Inspect(const std::function<void(const RoomSight&)>& look);
+    ProfileReport Profile() { return profile_.Watch(); }
     void Broadcast(const SendBuffer& frames);
 
 private:
@@ -163,6 +169,8 @@ private:
     ParcelReader parcels_;
     const bool takesParcels_;
     std::optional<ReplayWriter> recorder_;
+    TickProfiler& profiler_;
+    RoomProfile profile_;
 
     // Set once the room is closing, and told to whoever is still on their way in.
     std::optional<std::string> closedBecause_;
@@ -174,8 +182,7 @@ private:
     // They wait for the end of the tick.
     std::vector<HeldReply> replies_;
 
-    TimePoint tickBegan_;
-    Duration tickCost_{};
+    std::atomic<Duration> tickCost_{};
     // Kept between uses, so that a tick allocates nothing.
     std::vector<SteerMessage> steers_;
     std::vector<ClientMessage> messages_;

@@ -21,6 +21,8 @@ struct ReplayResult {
     // False for a replay of another version of the simulation, which is played and not compared.
     bool wasCompared = true;
     bool wasCutShort = false;
+    // Which objects and components differ, in words. Empty where the replay does not show that.
+    std::string difference{};
 
     std::string ToText() const;
 };

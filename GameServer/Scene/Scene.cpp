@@ -20,6 +20,7 @@ namespace {
 
 using detail::ObjectRecord;
 using detail::SceneState;
+using detail::TickPhase;
 using Phase = detail::Attachments::Phase;
 
 SceneOptions Completed(SceneOptions options) {
@@ -35,8 +36,10 @@ void RunPhase(SceneState& state, Phase phase) {
     state.objects.DestroyDoomed();
 }
 
-void RunSystems(SceneState& state, Schedule& schedule) {
+void RunSystems(SceneState& state, Schedule& schedule, TickPhase phase) {
+    state.profiler.Enter(phase);
     state.Logging("the schedule", [&] { schedule.Run(); });
+    state.profiler.AddSystems(schedule);
     state.physics.NoteSystemsRan();
     state.objects.DestroyDoomed();
 }
@@ -61,9 +64,14 @@ void RunFixedSteps(SceneState& state, Duration delta) {
 
     const float tickSeconds = std::exchange(state.time.deltaSeconds, state.time.fixedDeltaSeconds);
     for (std::int64_t count = 0; count < steps; ++count) {
+        state.profiler.Enter(TickPhase::FixedUpdate);
         RunPhase(state, Phase::FixedUpdate);
-        RunSystems(state, state.fixedSystems);
-        if (state.navigator) state.navigator->MoveAgents(state.time.fixedDeltaSeconds);
+        RunSystems(state, state.fixedSystems, TickPhase::FixedSystems);
+        if (state.navigator) {
+            state.profiler.Enter(TickPhase::Agents);
+            state.navigator->MoveAgents(state.time.fixedDeltaSeconds);
+        }
+        state.profiler.Enter(TickPhase::Physics);
         state.physics.Step(state.time.fixedDeltaSeconds);
         state.objects.DestroyDoomed();
     }
@@ -81,6 +89,7 @@ void ClearInputEdges(SceneState& state) {
 void RunTick(SceneState& state, Duration elapsed) {
     SceneTime& time = state.time;
     const Duration delta = time.paused ? Duration::zero() : std::chrono::round<Duration>(elapsed * double{time.scale});
+    state.profiler.Enter(TickPhase::Start);
     state.objects.DestroyDoomed();
     if (state.navigator) state.navigator->BeginTick();
     LoadIfAsked(state);
@@ -92,12 +101,17 @@ void RunTick(SceneState& state, Duration elapsed) {
     RunFixedSteps(state, delta);
     state.searcher.Gather();
     state.Logging("the updates", [&] {
+        state.profiler.Enter(TickPhase::Update);
         RunPhase(state, Phase::Update);
+        state.profiler.Enter(TickPhase::Invokes);
         if (delta > Duration::zero()) state.invoker.RunDue();
     });
+    state.profiler.Enter(TickPhase::Searches);
     state.searcher.AnswerAll();
+    state.profiler.Enter(TickPhase::Animators);
     state.animators.Advance(delta);
-    RunSystems(state, state.systems);
+    RunSystems(state, state.systems, TickPhase::Systems);
+    state.profiler.Enter(TickPhase::LateUpdate);
     RunPhase(state, Phase::LateUpdate);
     ClearInputEdges(state);
     state.objects.Bury();

@@ -31,4 +31,12 @@ void SceneAccess::CreateAllOrNothing(Scene& scene, const std::function<void()>& 
     }
 }
 
+TickProfiler& SceneAccess::ProfilerOf(Scene& scene) {
+    return scene.state_->profiler;
+}
+
+const PhysicsWorld& SceneAccess::PhysicsAsLastSynced(const Scene& scene) {
+    return scene.state_->physics.AsLastSynced();
+}
+
 }  // namespace tickroom::detail

@@ -7,6 +7,8 @@
 
 namespace tickroom::detail {
 
+class TickProfiler;
+
 // What a room needs of its scene, and a game does not.
 struct SceneAccess {
     // Calls the function for each object that is destroyed from now on: after its last hooks, and while it can still be
@@ -18,6 +20,9 @@ struct SceneAccess {
 
     // Runs the function. If that throws, every object that it created is destroyed.
     static void CreateAllOrNothing(Scene& scene, const std::function<void()>& function);
+    static TickProfiler& ProfilerOf(Scene& scene);
+    // For onlookers. Scene::Physics first catches up with what has moved, and when that happens can change the hash.
+    static const PhysicsWorld& PhysicsAsLastSynced(const Scene& scene);
 };
 
 }  // namespace tickroom::detail

@@ -7,12 +7,14 @@ tickroom_add_library(Base
 # What differs between systems. Linux.cpp and PlainPosix.cpp define the same functions.
 if(WIN32)
     target_sources(TickroomBase PRIVATE
-        Windows/Files.cpp Windows/Process.cpp Windows/Semaphore.cpp Windows/Service.cpp Windows/StopSignal.cpp)
+        Windows/ChildProcess.cpp Windows/Files.cpp Windows/Process.cpp Windows/Semaphore.cpp Windows/Service.cpp
+        Windows/StopSignal.cpp)
     target_link_libraries(TickroomBase PRIVATE advapi32 shell32 user32 ws2_32)
     # The order of Windows' headers matters, so each source keeps its own.
     set_target_properties(TickroomBase PROPERTIES UNITY_BUILD OFF)
 else()
-    target_sources(TickroomBase PRIVATE Posix/Files.cpp Posix/Process.cpp Posix/StopSignal.cpp Posix/${TICKROOM_SYSTEM}.cpp)
+    target_sources(TickroomBase PRIVATE
+        Posix/ChildProcess.cpp Posix/Files.cpp Posix/Process.cpp Posix/StopSignal.cpp Posix/${TICKROOM_SYSTEM}.cpp)
     target_link_libraries(TickroomBase PRIVATE ${CMAKE_DL_LIBS})
 endif()
 

@@ -463,7 +463,9 @@ void Connection::CloseSocket() {
 }
 
 void Connection::ReportDisconnect() {
-    service_->RecordClose(fmt::format("session {} ({})", id_, Peer().ToString()), closeReason_, closeDetail_);
+    const bool isRoutine = hasServedFile_ && closeReason_ == CloseReason::PeerClosed;
+    service_->RecordClose(fmt::format("session {} ({})", id_, Peer().ToString()), closeReason_, closeDetail_,
+                          isRoutine);
     CallSession([&] { session_.OnDisconnected(closeReason_, closeDetail_); });
     // The next connection from that address may come before this one has drained.
     if (budget_) service_->CloseBudget(budget_);

@@ -96,6 +96,7 @@ private:
     bool ChargeFrames(std::size_t count) override;
     bool AdoptClient(const NetAddress& client) override;
     void Refuse(std::string why) override { RequestClose(CloseReason::Refused, std::move(why)); }
+    void NoteFileServed() override { hasServedFile_ = true; }
 
     void OnScheduled() override;
     void OnSweep(TimePoint now) override;
@@ -114,6 +115,7 @@ private:
     // The socket's peer, or the last client that a proxy has named. Earlier ones stay, as other threads may be reading.
     std::atomic<const NetAddress*> peer_ = &socketPeer_;
     std::forward_list<NetAddress> namedClients_;
+    bool hasServedFile_ = false;
     const std::uint64_t id_;
     std::atomic<bool> opened_ = false;
     std::atomic<bool> loggedIn_ = false;

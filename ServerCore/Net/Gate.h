@@ -59,6 +59,9 @@ public:
     virtual bool AdoptClient(const NetAddress& client) = 0;
     // Closes it once the filter's answer has been sent, and logs why.
     virtual void Refuse(std::string why) = 0;
+    // The peer has only fetched a file. A page fetches dozens, so a close without a fault is not worth a line in the
+    // log.
+    virtual void NoteFileServed() {}
 
 protected:
     ~FilterHost() = default;

@@ -12,6 +12,7 @@
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <cctype>
 #include <cstddef>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <sstream>
@@ -33,6 +34,24 @@ std::string DecodePath(std::string_view target) {
 }
 
 }  // namespace
+
+std::string ContentTypeOf(std::string_view name) {
+    static constexpr std::pair<std::string_view, std::string_view> kContentTypes[] = {
+        {".html", "text/html; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".json", "application/json"},
+        {".png", "image/png"},
+        {".jpg", "image/jpeg"},
+        {".svg", "image/svg+xml"},
+        {".wasm", "application/wasm"},
+        {".ogg", "audio/ogg"},
+        {".mp3", "audio/mpeg"},
+        {".wav", "audio/wav"}};
+    const auto* found =
+        std::ranges::find_if(kContentTypes, [&](const auto& type) { return name.ends_with(type.first); });
+    return std::string(found == std::end(kContentTypes) ? "application/octet-stream" : found->second);
+}
 
 bool IsLoopbackHost(std::string_view host) {
     if (!host.ends_with(']')) host = host.substr(0, host.rfind(':'));

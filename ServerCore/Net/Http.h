@@ -62,6 +62,9 @@ private:
     ByteList unread_;
 };
 
+// By the ending of a file's name.
+std::string ContentTypeOf(std::string_view name);
+
 // For the value of a Host header, which may have a port.
 bool IsLoopbackHost(std::string_view host);
 

@@ -99,8 +99,9 @@ std::shared_ptr<Session> Service::CreateSession(const NetAddress& peer) {
     }
 }
 
-void Service::RecordClose(std::string_view who, CloseReason reason, std::string_view detail) const {
+void Service::RecordClose(std::string_view who, CloseReason reason, std::string_view detail, bool isRoutine) const {
     env_.counters[fmt::format("closes.{}", ToString(reason))].Add();
+    if (isRoutine) return env_.log.Debug("{} closed: {}", who, ToString(reason));
     if (reason == CloseReason::ServerFull || reason == CloseReason::TooManyFromPeer) {
         const std::lock_guard lock(mutex_);
         if (!loggedRefusals_.TryTake(env_.clock.Now())) return;

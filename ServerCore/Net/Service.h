@@ -43,7 +43,7 @@ protected:
     std::optional<CloseReason> Admit(const NetAddress& peer);
     // For an admitted peer. If the factory fails, it takes the admission back and throws.
     std::shared_ptr<Session> CreateSession(const NetAddress& peer);
-    void RecordClose(std::string_view who, CloseReason reason, std::string_view detail) const;
+    void RecordClose(std::string_view who, CloseReason reason, std::string_view detail, bool isRoutine = false) const;
 
     Network& GetNetwork() const { return network_; }
     const ServiceLimits& Limits() const { return limits_; }

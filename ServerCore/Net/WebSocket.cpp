@@ -248,6 +248,7 @@ private:
         if (!response_) response_ = handler_(*request);
         if (response_) {
             if (host_ && !response_->refusal.empty()) host_->Refuse(response_->refusal);
+            if (host_ && response_->status == 200) host_->NoteFileServed();
             Append(wire, AsBytes(response_->ToText(false)));
             if (request->method != "HEAD") unsentBody_ = response_->body;
             return;

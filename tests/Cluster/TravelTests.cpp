@@ -314,7 +314,8 @@ TEST_F(Travel, PlayersWhoAreMovedAsTheirRoomClosesArriveOnAnotherServer) {
     Player& mover = Enter(0);
     const std::string next = RoomOf(Enter(1, {"tent"}));
     nodes[0].InLobby([&](Lobby& lobby) {
-        const auto endMatch = [next, name = mover.client.Name()](Scene& scene) {
+        const auto endMatch = [next, name = mover.client.Name()](const tickroom::detail::RoomSight& room) {
+            Scene& scene = room.scene;
             scene.GetWorld().Send(MovePlayer{scene.Find(name).Id(), RoomRequest::ById(next)});
             scene.GetWorld().Send(CloseRoom{});
         };

@@ -46,7 +46,7 @@ void StageRunner::RunSegment(std::span<SystemEntry* const> systems, const TaskGr
 
 void StageRunner::RunSystem(SystemEntry& entry, TaskPool* pool) const noexcept {
     if (entry.State() != SystemState::Active) return;
-    const TimePoint start = options_.clock ? options_.clock->Now() : TimePoint();
+    if (options_.clock) entry.lastBegan = options_.clock->Now();
     ++entry.runs;
     entry.LendPool(pool);
     try {
@@ -54,7 +54,7 @@ void StageRunner::RunSystem(SystemEntry& entry, TaskPool* pool) const noexcept {
     } catch (...) {
         entry.failure = std::current_exception();
     }
-    if (options_.clock) entry.totalTime += entry.lastTime = options_.clock->Now() - start;
+    if (options_.clock) entry.totalTime += entry.lastTime = options_.clock->Now() - entry.lastBegan;
 }
 
 }  // namespace tickroom::detail

@@ -29,6 +29,7 @@ struct SystemEntry {
     std::uint64_t runs = 0;
     Duration lastTime{};
     Duration totalTime{};
+    TimePoint lastBegan{};
 
     SystemState State() const {
         if (!enabled || !groupEnabled || removed) return SystemState::Disabled;

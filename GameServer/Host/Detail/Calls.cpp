@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "GameServer/Host/Detail/SessionLink.h"
 #include "GameServer/Lobby/Lobby.h"
@@ -48,6 +49,12 @@ Result<> Calls::Admit(const SessionLink& link, const std::string& name) const {
     if (link.openCalls < kMaxOpen) return {};
     env_.counters["calls.too_many"].Add();
     return Failure(fmt::format("{} of your calls have no answer yet", kMaxOpen), Reason::Busy);
+}
+
+std::vector<std::string> Calls::Names() const {
+    std::vector<std::string> names(servedInRooms_.begin(), servedInRooms_.end());
+    for (const auto& [name, serve] : servedOutside_) names.push_back(name);
+    return names;
 }
 
 void Calls::Begin(const std::shared_ptr<SessionLink>& link, Lobby& lobby, Request call) const {

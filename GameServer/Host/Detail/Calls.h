@@ -7,6 +7,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "Protocol/Result.h"
 #include "ServerCore/Base/Environment.h"
@@ -44,6 +45,8 @@ public:
     // These two throw Error for a call that would be served in two ways.
     void Add(const std::string& name, Serve serve);
     void AddThoseOfRooms(const GameDefinition& game);
+
+    std::vector<std::string> Names() const;
 
     // The client gets exactly one answer, unless its connection ends first.
     void Begin(const std::shared_ptr<SessionLink>& link, Lobby& lobby, Request call) const;

@@ -14,9 +14,13 @@
 
 #include "GameServer/Admin/AdminPort.h"
 #include "GameServer/Cluster/Cluster.h"
+#include "GameServer/Console/Console.h"
+#include "GameServer/Host/Detail/Calls.h"
 #include "GameServer/Host/Detail/KeyFiles.h"
 #include "GameServer/Host/Detail/Lanes.h"
+#include "GameServer/Host/Detail/OldFiles.h"
 #include "GameServer/Host/Detail/WebSite.h"
+#include "GameServer/Login/Logins.h"
 #include "GameServer/Store/StoreCheck.h"
 #include "ServerCore/Base/Process.h"
 #include "ServerCore/Base/Replaceable.h"
@@ -28,6 +32,7 @@ namespace {
 
 constexpr std::size_t kHttpPortOffset = 1000;
 constexpr std::size_t kAdminPortOffset = 2000;
+constexpr std::size_t kMostPlaygroundConnections = 16;
 
 // A connection keeps the certificate that it began with.
 FilterFactory TlsOf(ServerParts& parts) {
@@ -96,6 +101,17 @@ void OpenLanes(ServerParts& parts) {
     }
 }
 
+// The game's own port may want TLS or a proxy's header, or be on an address that this machine cannot reach.
+std::uint16_t ListenForThePlayground(Server& server) {
+    ServerParts& parts = ServerParts::Of(server);
+    ServiceLimits limits = parts.config.limits;
+    limits.maxConnections = limits.maxConnectionsPerAddress = kMostPlaygroundConnections;
+    parts.playgroundService = NetAccess::Listen(*parts.network, NetAddress::Resolve("127.0.0.1", 0),
+                                                [&server] { return std::make_shared<GameSession>(server); }, limits,
+                                                nullptr, {.budgets = parts.budgets});
+    return parts.playgroundService->Address().Port();
+}
+
 }  // namespace
 
 bool IsWildcard(const NetAddress& address) {
@@ -147,11 +163,22 @@ AdminView AdminViewOf(ServerParts& parts) {
             .gameMetrics = *parts.metrics};
 }
 
-void ListenForTheOperator(ServerParts& parts) {
+void ListenForTheOperator(Server& server) {
+    ServerParts& parts = ServerParts::Of(server);
     const ServerConfig& config = parts.config;
     if (config.workers == 0 || config.admin.port == kNoPort) return;
+    parts.console = std::make_unique<Console>(
+        ConsoleSetup{.view = AdminViewOf(parts),
+                     .game = *parts.game,
+                     .gameName = parts.programName,
+                     .calls = parts.calls->Names(),
+                     .openPlaygroundPort = [&server] { return ListenForThePlayground(server); },
+                     .replayFolder = GrowingFolder::OfReplays(config).path,
+                     .isRecording = config.record,
+                     .flags = parts.flags});
+    parts.logins->AddQuick(Console::LoginMethod(), parts.console->MakeAuthenticator());
     auto admin =
-        std::make_unique<AdminPort>(AdminViewOf(parts), config.network.backend,
+        std::make_unique<AdminPort>(AdminViewOf(parts), *parts.console, config.network.backend,
                                     ReadAdminToken(config.admin.tokenFile, config.dataDir), ReservedDescriptors() / 2);
     ListenAtSidePort(config.admin.host, config.admin.port, config.port, kAdminPortOffset,
                      [&](const NetAddress& at) { admin->Listen(at); });

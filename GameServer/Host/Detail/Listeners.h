@@ -14,7 +14,7 @@ namespace tickroom::detail {
 void ListenForPlayers(Server& server, const NetAddress& address);
 // These two once the lobby has been made.
 AdminView AdminViewOf(ServerParts& parts);
-void ListenForTheOperator(ServerParts& parts);
+void ListenForTheOperator(Server& server);
 
 // Where the other servers of a cluster send clients to reach this one.
 Endpoint PublicEndpoint(const ServerParts& parts);

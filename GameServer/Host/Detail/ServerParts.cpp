@@ -10,6 +10,7 @@
 #include "GameServer/Admin/MetricTable.h"
 #include "GameServer/Admin/RouteTable.h"
 #include "GameServer/Admin/Traffic.h"
+#include "GameServer/Console/Console.h"
 #include "GameServer/Host/BackendClient.h"
 #include "GameServer/Host/Charges.h"
 #include "GameServer/Host/ChatLog.h"

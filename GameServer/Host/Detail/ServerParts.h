@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <typeindex>
 #include <unordered_map>
@@ -21,6 +22,7 @@ class BackendClient;
 class BudgetBook;
 class Calls;
 class Cluster;
+class Console;
 class GameHooks;
 class KeyFiles;
 class Lanes;
@@ -73,6 +75,9 @@ struct ServerParts {
     const ServerConfig config;
     Stage stage = Stage::SettingUp;
     StandIns standIns;
+    // Set by RunServer, for the console: the program's name, and the flags that it was given.
+    std::string programName = "Tickroom";
+    std::optional<std::vector<std::string>> flags;
 
     // What the game has set up.
     std::unique_ptr<GameDefinition> game;
@@ -92,6 +97,8 @@ struct ServerParts {
     std::unique_ptr<ReplayFiles> replays;
     std::unique_ptr<Network> network;
     std::unique_ptr<Lanes> lanes;  // null if udp_port is off
+    // Both are null if admin_port is off.
+    std::unique_ptr<Console> console;
     std::unique_ptr<AdminPort> admin;
 
     // The four pools are null where their queues run on the workers.
@@ -125,6 +132,7 @@ struct ServerParts {
 
     std::shared_ptr<ServerService> gameService;
     std::shared_ptr<ServerService> webService;
+    std::shared_ptr<ServerService> playgroundService;  // opened on the console's thread, when first needed
     bool hasPage = false;
 };
 

@@ -7,6 +7,7 @@
 
 #include "GameServer/Admin/AdminPort.h"
 #include "GameServer/Cluster/Cluster.h"
+#include "GameServer/Console/Console.h"
 #include "GameServer/Host/BackendClient.h"
 #include "GameServer/Host/ChatLog.h"
 #include "GameServer/Host/Detail/GameHooks.h"
@@ -68,6 +69,8 @@ bool CommitWhatIsLeft(ServerParts& parts) {
 bool StopServer(ServerParts& parts) {
     const ServerParts::Stage before = std::exchange(parts.stage, ServerParts::Stage::Stopped);
     if (before == ServerParts::Stage::Stopped) return true;
+    if (parts.console) parts.console->Stop();
+    if (parts.playgroundService) parts.playgroundService->StopAccepting();
     if (parts.gameService) parts.gameService->StopAccepting();
     if (parts.webService) parts.webService->StopAccepting();
     const bool wasRunning = before == ServerParts::Stage::Running;

@@ -262,7 +262,7 @@ void StartServer(Server& server, const std::function<void()>& onDataDirOwned) {
 
     MakeLobby(parts, storeThread, opened.table);
     MakeLogins(parts, tokens, address);
-    ListenForTheOperator(parts);
+    ListenForTheOperator(server);
     StartLobby(parts);
     StartGame(parts);
     StartFileChores(parts);

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
-#include <iterator>
 #include <memory>
 #include <sstream>
 #include <string>
@@ -20,24 +19,6 @@
 
 namespace tickroom::detail {
 namespace {
-
-constexpr std::pair<std::string_view, std::string_view> kContentTypes[] = {{".html", "text/html; charset=utf-8"},
-                                                                           {".js", "text/javascript; charset=utf-8"},
-                                                                           {".css", "text/css; charset=utf-8"},
-                                                                           {".json", "application/json"},
-                                                                           {".png", "image/png"},
-                                                                           {".jpg", "image/jpeg"},
-                                                                           {".svg", "image/svg+xml"},
-                                                                           {".wasm", "application/wasm"},
-                                                                           {".ogg", "audio/ogg"},
-                                                                           {".mp3", "audio/mpeg"},
-                                                                           {".wav", "audio/wav"}};
-
-std::string ContentTypeOf(std::string_view name) {
-    const auto* found =
-        std::ranges::find_if(kContentTypes, [&](const auto& type) { return name.ends_with(type.first); });
-    return std::string(found == std::end(kContentTypes) ? "application/octet-stream" : found->second);
-}
 
 std::shared_ptr<const HttpResponse> Share(HttpResponse response) {
     return std::make_shared<const HttpResponse>(std::move(response));

@@ -44,6 +44,8 @@ void VisitFields(Entry& it, Visit visit) {
         visit(it.found);
     } else if constexpr (std::is_same_v<Type, GameInputEntry>) {
         visit(it.bytes);
+    } else if constexpr (std::is_same_v<Type, SceneDigest>) {
+        visit(it.types, it.objects);
     }
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "GameServer/Ecs/SaveReader.h"
+#include "GameServer/Room/Detail/SceneDigest.h"
 #include "GameServer/Room/RoomHost.h"
 #include "GameServer/Room/RoomMessages.h"
 
@@ -22,7 +23,8 @@
 // entry's fields. A block is written whole, so a file that was cut short ends with the last whole one.
 //
 // Version 2 added the tables at the end of the header, and the entries from RequestMessage on. A table is its name
-// and the text of its file. A GameInputEntry comes right before the SteerMessage that it belongs to.
+// and the text of its file. A GameInputEntry comes right before the SteerMessage that it belongs to, and a
+// SceneDigest right before a HashEntry.
 
 namespace tickroom::detail {
 
@@ -49,8 +51,9 @@ struct ThingEntry {
 struct GameInputEntry {
     std::string bytes;
 };
-using ReplayEntry = std::variant<TickEntry, HashEntry, JoinMessage, LeaveMessage, SteerMessage, GameMessage,
-                                 SavedMessage, RequestMessage, MatchMessage, TableMessage, ThingEntry, GameInputEntry>;
+using ReplayEntry =
+    std::variant<TickEntry, HashEntry, JoinMessage, LeaveMessage, SteerMessage, GameMessage, SavedMessage,
+                 RequestMessage, MatchMessage, TableMessage, ThingEntry, GameInputEntry, SceneDigest>;
 
 void WriteRoomStart(SaveWriter& out, const RoomStart& start);
 RoomStart ReadRoomStart(SaveReader& in);

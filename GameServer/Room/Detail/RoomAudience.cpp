@@ -11,9 +11,11 @@
 #include <numeric>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "GameServer/Replication/ComponentMeter.h"
 #include "ServerCore/Base/Prefetch.h"
 
 namespace tickroom::detail {
@@ -80,6 +82,22 @@ void RoomAudience::NoteInput(Client& client, const Input& input) const {
 Entity RoomAudience::FindThing(PlayerId player, std::uint32_t thing, std::optional<std::uint32_t> lastTick) {
     const Client* client = Find(player);
     return client ? senders_.front().encoder.FindThing(client->baseline, client->avatar, thing, lastTick) : Entity();
+}
+
+std::vector<Entity> RoomAudience::ToldTo(PlayerId player) {
+    std::vector<Entity> objects;
+    if (const Client* client = Find(player)) {
+        for (const Baseline::Known& known : client->baseline.known)
+            objects.push_back(recorder_.Frame().Things()[known.id].entity);
+    }
+    return objects;
+}
+
+std::vector<std::pair<std::string_view, std::uint64_t>> RoomAudience::BytesByComponent(
+    const ReplicationSchema& schema) const {
+    ComponentMeter meter(schema, recorder_.Frame());
+    for (const Client& client : clients_) meter.AddViewer(client.baseline);
+    return meter.Bytes();
 }
 
 void RoomAudience::Queue(PlayerId player, const SendBuffer& frames) {

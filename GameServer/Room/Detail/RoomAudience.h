@@ -7,7 +7,9 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "GameServer/Ecs/WorkerTasks.h"
@@ -67,6 +69,10 @@ public:
     // The object that the player's client knew by this id at that tick, or knows by it now. Empty unless the client
     // still sees it.
     Entity FindThing(PlayerId player, std::uint32_t thing, std::optional<std::uint32_t> lastTick);
+
+    // For the console. Both are as of the last snapshots.
+    std::vector<Entity> ToldTo(PlayerId player);
+    std::vector<std::pair<std::string_view, std::uint64_t>> BytesByComponent(const ReplicationSchema& schema) const;
 
     void Queue(PlayerId player, const SendBuffer& frames);
     void QueueForAll(const SendBuffer& frames);

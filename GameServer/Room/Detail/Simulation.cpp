@@ -38,6 +38,7 @@ Simulation::Simulation(Logger& log, Scene& scene, const GameDefinition& game, co
                        ThingFinder findThing)
     : log_(log),
       scene_(scene),
+      profiler_(SceneAccess::ProfilerOf(scene)),
       start_(start),
       type_(TypeOf(game, start)),
       findThing_(std::move(findThing)),
@@ -60,6 +61,7 @@ Simulation::~Simulation() {
 template <typename Function>
 void Simulation::Logging(std::string_view what, const Player& player, Function function) const {
     try {
+        const TickProfiler::Scope timed(profiler_, {Activity::Kind::Handler, what});
         function();
     } catch (...) {
         log_.Error("{}-{}: {} for {} threw: {}", start_.type, start_.id, what, player.info.name,
@@ -70,6 +72,7 @@ void Simulation::Logging(std::string_view what, const Player& player, Function f
 template <typename T, typename Function>
 Result<T> Simulation::Answering(std::string_view what, std::string_view forWhom, Function function) const {
     try {
+        const TickProfiler::Scope timed(profiler_, {Activity::Kind::Handler, what});
         return function();
     } catch (const Failure& failure) {
         return failure;

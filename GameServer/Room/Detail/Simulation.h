@@ -14,8 +14,10 @@
 #include "GameServer/Room/GameDefinition.h"
 #include "GameServer/Room/Room.h"
 #include "GameServer/Room/RoomMessages.h"
+#include "GameServer/Room/RoomSight.h"
 #include "GameServer/Scene/ObjectRecord.h"
 #include "GameServer/Scene/PlayerInput.h"
+#include "GameServer/Scene/TickProfiler.h"
 
 namespace tickroom::detail {
 
@@ -72,6 +74,7 @@ public:
     // The same, and it still knows a player during the tick that follows their leaving.
     NamedPlayer WhoIs(Entity avatar) const;
 
+    RoomSight Sight() const { return {scene_, type_, start_.tickPeriod, walls_, Players()}; }
     const RoomType& Type() const { return type_; }
     // Null if the type has none.
     const RoomHandler* FindHandler(RoomHandler::Kind kind, const std::string& name) const;
@@ -116,6 +119,7 @@ private:
 
     Logger& log_;
     Scene& scene_;
+    TickProfiler& profiler_;
     const RoomStart& start_;
     const RoomType& type_;
     const ThingFinder findThing_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "GameServer/Scene/ObjectRecord.h"
+#include "GameServer/Scene/TickProfiler.h"
 #include "ServerCore/Base/Error.h"
 
 namespace tickroom::detail {
@@ -21,7 +22,7 @@ public:
 
     enum class Phase { FixedUpdate, Update, LateUpdate, SceneStart };
 
-    explicit Attachments(SceneState& scene) : scene_(scene) {}
+    Attachments(SceneState& scene, TickProfiler& profiler) : scene_(scene), profiler_(profiler) {}
 
     static Attachment* Find(const ObjectRecord& record, const std::type_info& type);
     static Attachment* FindScript(const ObjectRecord& record, bool (*matches)(Script&));
@@ -54,6 +55,9 @@ public:
     template <typename Function>
     bool Guard(ObjectRecord& record, Attachment* culprit, std::string_view what, Function function) {
         try {
+            const Script* script = culprit ? culprit->script.get() : nullptr;
+            const TickProfiler::Scope timed(profiler_,
+                                            {script ? Activity::Kind::Script : Activity::Kind::Function, what, script});
             Nest(function);
             return true;
         } catch (...) {
@@ -89,6 +93,7 @@ private:
     void CallContactHook(Attachment& attachment, ContactPhase phase, bool isTrigger, const Collision& collision);
 
     SceneState& scene_;
+    TickProfiler& profiler_;
     std::vector<Attachment*> scripts_;  // Oldest first.
     std::array<std::vector<Attachment*>, 3> inPhase_;
     std::vector<Attachment*> unstarted_;

@@ -17,6 +17,7 @@
 #include "GameServer/Scene/Detail/Searcher.h"
 #include "GameServer/Scene/PlayerInput.h"
 #include "GameServer/Scene/Scene.h"
+#include "GameServer/Scene/TickProfiler.h"
 #include "ServerCore/Base/Logger.h"
 
 namespace tickroom::detail {
@@ -43,10 +44,11 @@ struct SceneState {
     const std::string& name = options.name;
     const SceneRegistry& registry = *options.registry;
 
+    TickProfiler profiler{registry};
     World world;
     SceneTime& time;
     WorkerTasks tasks{options.systems.workers};
-    Attachments attachments{*this};
+    Attachments attachments{*this, profiler};
     Searcher searcher{*this};
     Invoker invoker{*this};
     PhysicsBridge physics{*this, options.physics};

@@ -15,6 +15,8 @@
 #include <string>
 #include <system_error>
 
+#include "ServerCore/Base/ChildProcess.h"
+#include "ServerCore/Base/CoarseClock.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Process.h"
@@ -40,9 +42,19 @@ void ReturnFreeMemory() {
 #endif
 }
 
+TimePoint detail::CoarseSystemTime() {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return TimePoint(std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec));
+}
+
+std::filesystem::path detail::PathOfThisProgram() {
+    return "/proc/self/exe";
+}
+
 std::filesystem::path ProgramFolder() {
     std::error_code ignored;
-    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+    return std::filesystem::read_symlink(detail::PathOfThisProgram(), ignored).parent_path();
 }
 
 struct Semaphore::Native {

@@ -8,6 +8,7 @@
 #endif
 
 #include <array>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +18,8 @@
 #include <string>
 #include <system_error>
 
+#include "ServerCore/Base/ChildProcess.h"
+#include "ServerCore/Base/CoarseClock.h"
 #include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Process.h"
 #include "ServerCore/Base/Semaphore.h"
@@ -35,24 +38,33 @@ void LowerThisThreadsPriority() {
 
 void ReturnFreeMemory() {}
 
+// POSIX has no coarse clock.
+TimePoint detail::CoarseSystemTime() {
+    return std::chrono::steady_clock::now();
+}
+
 #ifdef __APPLE__
-std::filesystem::path ProgramFolder() {
+std::filesystem::path detail::PathOfThisProgram() {
     std::array<char, 4096> path{};
     std::uint32_t size = path.size();
     if (_NSGetExecutablePath(path.data(), &size) != 0) return {};
     std::error_code ignored;
-    return std::filesystem::canonical(path.data(), ignored).parent_path();
+    return std::filesystem::canonical(path.data(), ignored);
 }
 #else
 // POSIX has no call for this. The loader knows the file as it was named to it, so a program that was found through PATH
 // gets an empty folder, and must be given assets_dir.
-std::filesystem::path ProgramFolder() {
+std::filesystem::path detail::PathOfThisProgram() {
     Dl_info image{};
     if (dladdr(reinterpret_cast<const void*>(&ProgramFolder), &image) == 0) return {};
     std::error_code ignored;
-    return std::filesystem::canonical(image.dli_fname, ignored).parent_path();
+    return std::filesystem::canonical(image.dli_fname, ignored);
 }
 #endif
+
+std::filesystem::path ProgramFolder() {
+    return detail::PathOfThisProgram().parent_path();
+}
 
 // macOS declares POSIX's unnamed semaphores, but does not have them.
 struct Semaphore::Native {

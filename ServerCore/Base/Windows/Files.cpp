@@ -1,5 +1,6 @@
 #include "ServerCore/Base/Files.h"
 
+#include "ServerCore/Base/ChildProcess.h"
 #include "ServerCore/Base/NativeFiles.h"
 #include "ServerCore/Base/Windows/Owned.h"
 
@@ -91,9 +92,7 @@ void CopyPermissions(const std::filesystem::path& from, const std::filesystem::p
 }
 
 std::filesystem::path ProgramFolder() {
-    std::wstring path(32'768, L'\0');
-    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
-    return std::filesystem::path(path).parent_path();
+    return detail::PathOfThisProgram().parent_path();
 }
 
 // argv is in the local code page, which has already lost whatever it cannot spell.

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "ServerCore/Base/CoarseClock.h"
 #include "ServerCore/Base/Files.h"
 #include "ServerCore/Base/Text.h"
 
@@ -39,6 +40,10 @@ void NameThisThread(const std::string& name) {
     if (!found) return;
     const auto setDescription = reinterpret_cast<SetDescription>(reinterpret_cast<void (*)()>(found));
     setDescription(GetCurrentThread(), std::wstring(name.begin(), name.end()).c_str());
+}
+
+TimePoint detail::CoarseSystemTime() {
+    return TimePoint(std::chrono::milliseconds(GetTickCount64()));
 }
 
 Duration ProcessorTime() {

@@ -25,13 +25,25 @@ def run_with_node(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["websocket", "agreement", "client", "calls", "rows", "parties", "steps", "jitter", "package"]
+    "name", ["websocket", "agreement", "client", "calls", "rows", "parties", "steps", "jitter"]
 )
 def test_protocol(name):
     run_with_node(name)
 
 
-def test_page(monkeypatch):
+def test_package():
+    run_with_node("package")
+
+
+def run_with_chromium(name, monkeypatch):
     require(shutil.which("chromium"), "Chromium")
     monkeypatch.setenv("TICKROOM_CHROMIUM", shutil.which("chromium"))
-    run_with_node("page")
+    run_with_node(name)
+
+
+def test_page(monkeypatch):
+    run_with_chromium("page", monkeypatch)
+
+
+def test_console(monkeypatch):
+    run_with_chromium("console", monkeypatch)
