@@ -16,6 +16,7 @@ export function formatCount(count, noun) {
 /** @param {number} ms */
 export function formatMs(ms) {
     if (ms >= 1000) return `${formatNumber(ms / 1000)} s`;
+    if (ms > 0 && ms < 0.0001) return "<0.1 µs";
     if (ms > 0 && ms < 0.1) return `${formatNumber(Number((ms * 1000).toFixed(1)))} µs`;
     return `${formatNumber(ms)} ms`;
 }

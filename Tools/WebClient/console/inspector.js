@@ -5,6 +5,7 @@ import { valueTree } from "./valueTree.js";
 import { badge, card, emptyState, swatch } from "./widgets.js";
 
 const MOST_CHILDREN = 50;
+const ENGINE_PREFIX = "tickroom.";
 
 /** One thing's components and their values. */
 export class Inspector {
@@ -37,7 +38,7 @@ export class Inspector {
             "row wraps",
             el("span", "mono muted", id),
             name && name !== title && badge(name),
-            thing && thing.group.name !== name && badge(thing.group.name),
+            thing && ![name, title].includes(thing.group.name) && badge(thing.group.name),
             tag && badge(`tag ${tag}`),
             !active && badge("inactive", "warn"),
         );
@@ -49,7 +50,8 @@ export class Inspector {
             parent !== null && this.#relatives("Parent", [parent], scene),
             children.length > 0 && this.#relatives("Children", children, scene),
         );
-        patch(this.#body, el("div", { "data-key": id }, identity, ...components.map(componentSection)));
+        const sections = [...components].sort((a, b) => rankOf(a.name) - rankOf(b.name)).map(componentSection);
+        patch(this.#body, el("div", { "data-key": id }, identity, ...sections));
     }
 
     /** @param {string} label @param {string[]} ids @param {Scene} scene */
@@ -63,19 +65,27 @@ export class Inspector {
     }
 }
 
+/** Where the thing is comes first, then what the game gave it, and then the engine's parts. @param {string} name */
+function rankOf(name) {
+    if (name === `${ENGINE_PREFIX}Transform`) return 0;
+    return name.startsWith(ENGINE_PREFIX) ? 2 : 1;
+}
+
 /** @param {ThingDetails["components"][number]} component */
 function componentSection({ name, kind, enabled, values }) {
-    const marks = [kind === "script" && badge("script"), !enabled && badge("disabled", "warn")];
+    const isBuiltIn = name.startsWith(ENGINE_PREFIX);
+    const title = el("span", { class: "name", title: name }, isBuiltIn ? name.slice(ENGINE_PREFIX.length) : name);
+    const marks = [
+        isBuiltIn && badge("engine"),
+        kind === "script" && badge("script"),
+        !enabled && badge("disabled", "warn"),
+    ];
     const attributes = { class: "component", "data-key": name, "aria-label": name };
     if (values === null || (typeof values === "object" && Object.keys(values).length === 0)) {
         const why = values === null && "Its type is not registered, so the server cannot read it.";
         const note = el("span", { class: "note", title: why }, values === null ? "not registered" : "no values");
-        return el(
-            "div",
-            { ...attributes, role: "group" },
-            el("p", "summary", el("span", "name", name), ...marks, note),
-        );
+        return el("div", { ...attributes, role: "group" }, el("p", "summary", title, ...marks, note));
     }
-    const summary = el("summary", "summary", el("span", "name", name), ...marks);
+    const summary = el("summary", "summary", title, ...marks);
     return el("details", { ...attributes, open: true }, summary, valueTree(values));
 }

@@ -81,10 +81,12 @@ export function playgroundScreen({ api, testPlayer: player, signal }) {
 /** A map of whichever room the player is in. @param {Api} api @param {TestPlayer} player @param {AbortSignal} signal */
 function playerMap(api, player, signal) {
     const map = new MapView(signal);
-    const currentRoom = () => (player.exists && player.status?.room) || "";
+    // What is known of an unwatched player is seconds old, so its room is undefined until the next answer.
+    let currentRoom = player.exists ? undefined : "";
     let shownRoom = "";
     const refresh = async () => {
-        const room = currentRoom();
+        const room = currentRoom;
+        if (room === undefined) return Infinity;
         if (room !== shownRoom) map.clear();
         shownRoom = room;
         if (!room) {
@@ -104,6 +106,11 @@ function playerMap(api, player, signal) {
         return waitAfter(picture);
     };
     const poller = new Poller(signal, refresh, (error) => map.notify(emptyState("No picture", messageOf(error))));
-    player.addEventListener("change", () => currentRoom() !== shownRoom && poller.wake(), { signal });
+    const onChange = () => {
+        const before = currentRoom;
+        currentRoom = (player.exists && player.status?.room) || "";
+        if (currentRoom !== before) poller.wake();
+    };
+    player.addEventListener("change", onChange, { signal });
     return map;
 }

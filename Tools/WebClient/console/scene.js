@@ -3,8 +3,9 @@ import { circleAround, cornersOf, emptyBounds, include } from "./shapes.js";
 import { COLORS } from "./theme.js";
 
 const FLAGS = { inactive: 1, networked: 2, avatar: 4, static: 8 };
-const KIND_COLORS = [COLORS.red, COLORS.amber, COLORS.violet, COLORS.green, COLORS.pink, COLORS.cyan, COLORS.yellow];
+const KIND_COLORS = [COLORS.amber, COLORS.red, COLORS.violet, COLORS.green, COLORS.pink, COLORS.cyan, COLORS.yellow];
 const LONGEST_GLIDE_MS = 600;
+export const UNNAMED = "Unnamed";
 
 /**
  * @typedef {object} Group Things of one kind, which share a colour and a line of the legend.
@@ -28,6 +29,8 @@ export class Thing {
     /** @param {string} id @param {Group} group @param {number} x @param {number} y */
     constructor(id, group, x, y) {
         this.id = id;
+        /** The number before the "v" in its id. Lists go by it, since the server's order changes. */
+        this.order = parseInt(id);
         this.group = group;
         // It is drawn at x and y, on its way between two pictures.
         this.x = this.fromX = this.toX = x;
@@ -65,6 +68,7 @@ export class Scene {
         this.scenery = picture.scenery ?? this.scenery;
 
         const things = this.#readThings(picture);
+        for (const group of this.groups) group.things.sort((a, b) => a.order - b.order);
         const hasMoved = things.some((thing) => thing.toX !== thing.fromX || thing.toY !== thing.fromY);
         // The next picture should take about as long as this one did.
         this.#glideMs = glides && hasMoved ? Math.min(sinceLastMs * 1.1, LONGEST_GLIDE_MS) : 0;
@@ -130,7 +134,7 @@ export class Scene {
             const group = this.#groupOf(kind, flags);
             const thing = known.get(id) ?? new Thing(id, group, x, y);
             thing.group = group;
-            thing.name = playerNames.get(id) ?? (name || kind || "Unnamed");
+            thing.name = playerNames.get(id) ?? (name || kind || UNNAMED);
             thing.fromX = thing.x;
             thing.fromY = thing.y;
             thing.toX = x;

@@ -19,24 +19,29 @@ export function paintScenery(pen, camera, scenery, layers) {
         pen.fillStyle = "#6ea8fe14";
         pen.strokeStyle = "#6ea8fe30";
         pen.lineWidth = 1;
-        for (const points of scenery.mesh) paintShape(pen, camera, ["polygon", points]);
+        for (const points of scenery.mesh) {
+            if (!traceIfSeen(pen, camera, ["polygon", points])) continue;
+            pen.fill();
+            pen.stroke();
+        }
     }
     if (layers.has("Walls")) {
-        pen.fillStyle = "#313a4e";
+        pen.fillStyle = "#2c3548";
         pen.strokeStyle = "#6a7896";
-        pen.lineWidth = 1;
-        for (const wall of scenery.walls) paintShape(pen, camera, wall);
+        pen.lineWidth = 2;
+        // The fills go over the outlines, so that walls which touch look like one.
+        for (const wall of scenery.walls) if (traceIfSeen(pen, camera, wall)) pen.stroke();
+        for (const wall of scenery.walls) if (wall[0] !== "line" && traceIfSeen(pen, camera, wall)) pen.fill();
     }
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Shape} shape */
-function paintShape(pen, camera, shape) {
+function traceIfSeen(pen, camera, shape) {
     const { x, y, radius } = circleAround(shape);
-    if (!camera.sees(x, y, radius * camera.scale)) return;
+    if (!camera.sees(x, y, radius * camera.scale)) return false;
     pen.beginPath();
     traceShape(pen, camera, shape);
-    if (shape[0] !== "line") pen.fill();
-    pen.stroke();
+    return true;
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Camera} camera */

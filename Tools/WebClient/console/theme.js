@@ -18,7 +18,9 @@ export const COLORS = {
 };
 
 const { teal, blue, amber, violet, red, green, pink, cyan, orange, yellow } = COLORS;
-const SERIES = [blue, teal, amber, violet, red, green, pink, cyan, orange, yellow];
+const BRIGHT = [blue, teal, amber, violet, red, green, pink, cyan, orange, yellow];
+const DEEP = ["#b5651d", "#2e8b57", "#a8323e", "#8a8f2a", "#7a4fd6", "#1f8a9e", "#b0408f", "#3f63e0", "#c9d1e0"];
+const SERIES = [...BRIGHT, ...DEEP];
 
 /** @param {number} index */
 export function seriesColor(index) {

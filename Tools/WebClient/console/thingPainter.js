@@ -1,6 +1,7 @@
 // Paints what moves. The more things are on the map, the plainer each is drawn, so that a frame stays cheap.
 /** @import {Camera} from "./camera.js" */
 /** @import {Scene, Thing} from "./scene.js" */
+import { UNNAMED } from "./scene.js";
 import { RADIANS_PER_DEGREE, traceCircle, traceShape } from "./shapes.js";
 import { COLORS, SMALL_FONT } from "./theme.js";
 
@@ -46,7 +47,7 @@ export function paintThings(pen, camera, scene, layers, { selected, hovered, vie
     const labelled = [selected, hovered].filter((thing) => thing !== undefined);
     if (layers.has("Labels")) {
         const isWorthLabel = (/** @type {Thing} */ thing) =>
-            thing.isAvatar || (count <= MOST_LABELLED_THINGS && !thing.isStatic);
+            thing.isAvatar || (count <= MOST_LABELLED_THINGS && !thing.isStatic && thing.name !== UNNAMED);
         for (const { things } of groups) labelled.push(...things.filter(isWorthLabel).slice(0, MOST_LABELS));
     }
     paintLabels(pen, camera, labelled, [selected, hovered]);
@@ -186,7 +187,8 @@ function paintLabels(pen, camera, things, marked) {
         if (placed.some((it) => Math.abs(it.y - y) < 16 && Math.abs(it.x - x) < (it.width + width) / 2)) continue;
         const covers = (/** @type {Thing} */ other) =>
             Math.abs(camera.screenY(other.y) - y) < 11 && Math.abs(camera.screenX(other.x) - x) < width / 2 + 3;
-        if (!thing.isAvatar && !marked.includes(thing) && things.some(covers)) continue;
+        const toSpare = thing.isAvatar ? marked.filter((other) => other !== undefined) : things;
+        if (!marked.includes(thing) && toSpare.some(covers)) continue;
         placed.push({ x, y, width });
         pen.fillStyle = thing === selected ? COLORS.text : `${COLORS.ground}a0`;
         pen.beginPath();

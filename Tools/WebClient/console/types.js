@@ -73,14 +73,14 @@
  * @property {number} tick
  * @property {number} tick_period_ms
  * @property {string} scenery_key
- * @property {Scenery} [scenery] Left out when the request named the current key.
+ * @property {Scenery | null} scenery Null when the request named the current key.
  * @property {ThingRow[]} things
  * @property {number} omitted
  * @property {[thing: number, isTrigger: number, shape: Shape][]} colliders
  * @property {[thing: number, points: number[]][]} paths
  * @property {{id: string, name: string, thing: string | null}[]} players
- * @property {{x: number, y: number, radius: number, things: number[]}} [view]
- * @property {ReplayState} [replay]
+ * @property {{x: number, y: number, radius: number, things: number[]} | null} view
+ * @property {ReplayState | null} replay
  */
 
 /**
