@@ -5,6 +5,8 @@ import { COLORS } from "./theme.js";
 const FLAGS = { inactive: 1, networked: 2, avatar: 4, static: 8 };
 const KIND_COLORS = [COLORS.amber, COLORS.red, COLORS.violet, COLORS.green, COLORS.pink, COLORS.cyan, COLORS.yellow];
 const LONGEST_GLIDE_MS = 600;
+/** In radii of an avatar's body. */
+const ELBOW_ROOM = 20;
 export const UNNAMED = "Unnamed";
 
 /**
@@ -117,10 +119,14 @@ export class Scene {
         for (const { shape } of this.colliders) include(bounds, cornersOf(shape));
         for (const thing of this.things.values()) include(bounds, [thing.toX, thing.toY]);
         if (bounds.left > bounds.right) return undefined;
-        // Without walls or a mesh, a lone avatar would fill the map.
+        if (this.scenery.walls.length > 0 || this.scenery.mesh.length > 0) return bounds;
+
+        // On open ground a lone avatar would fill the map, so it gets space around it.
         const view = this.picture?.view;
-        const isOpenGround = this.scenery.walls.length === 0 && this.scenery.mesh.length === 0;
-        if (view && isOpenGround) include(bounds, cornersOf(["circle", view.x, view.y, view.radius]));
+        if (view) include(bounds, cornersOf(["circle", view.x, view.y, view.radius]));
+        for (const { thing, around } of this.colliders) {
+            if (thing.isAvatar) include(bounds, cornersOf(["circle", around.x, around.y, around.radius * ELBOW_ROOM]));
+        }
         return bounds;
     }
 
