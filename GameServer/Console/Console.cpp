@@ -58,12 +58,13 @@ void Serve(JobQueue& queue, const SharedRequest& request, std::function<void()> 
 }  // namespace
 
 // Takes each request to the queues that have its answer. A room only copies what is asked of it, and the console's own
-// threads make the JSON.
+// threads, which give way to the rooms, make the JSON.
 class Console::Routes {
 public:
     Routes(const ConsoleSetup& setup, const std::string& loginSecret)
         : setup_(setup),
-          jobs_(setup.view.env, {.workers = 2, .stuckAfter = 2 * ReplayViewer::kAnswerTime, .name = "console"}),
+          jobs_(setup.view.env,
+                {.workers = 2, .stuckAfter = 2 * ReplayViewer::kAnswerTime, .name = "console", .isBackground = true}),
           writing_(std::make_shared<JobQueue>(jobs_, "console")),
           playground_(std::make_shared<Playground>(jobs_, setup, loginSecret)),
           replays_(std::make_shared<ReplayViewer>(jobs_, *writing_, setup)) {}

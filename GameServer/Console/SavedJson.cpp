@@ -32,6 +32,7 @@ constexpr std::pair<std::string_view, std::string_view> kEnginesMembers[] = {
     {"tickroom.Character", "speed radius blockedBy"},
     {"tickroom.CircleCollider", "radius offset isTrigger layer mask"},
     {"tickroom.MapRoute", "points"},
+    {"tickroom.MapSource", "shape centre size rotationDegrees isTile id name className layer origin propertyCount"},
     {"tickroom.NavAgent", "speed radius stopDistance target route"},
     {"tickroom.NavAgent.route", "status velocity place destination goal goalIsFor corridor isStale searchedAt"},
     {"tickroom.Navigation", "meshFingerprint scriptNodes agentNodes closedDoorways"},

@@ -94,7 +94,7 @@ public:
     class Scope {
     public:
         Scope(TickProfiler& profiler, const Activity& activity)
-            : profiler_(profiler), activity_(activity), outer_(profiler.SwitchTo(&activity_, false)) {}
+            : profiler_(profiler), activity_(activity), outer_(profiler.BeginCall(activity_)) {}
         ~Scope() { profiler_.SwitchTo(outer_, true); }
         Scope(const Scope&) = delete;
         Scope& operator=(const Scope&) = delete;
@@ -134,7 +134,15 @@ private:
         std::uint32_t calls = 0;
     };
 
-    // Returns the activity that was running.
+    // These two return the activity that was running. Between the calls that come by the hundred, those of scripts and
+    // of a step function, the engine does little. So a sample needs the clock only at the end of each.
+    const Activity* BeginCall(const Activity& activity) {
+        const bool comesInARun = phase_ == TickPhase::Update || phase_ == TickPhase::FixedUpdate || phase_ == TickPhase::LateUpdate ||
+                                 (phase_ == TickPhase::Inputs && activity.kind == Activity::Kind::Function);
+        if (clock_ && !isExact_ && !running_ && comesInARun) return std::exchange(running_, &activity);
+        return SwitchTo(&activity, false);
+    }
+
     const Activity* SwitchTo(const Activity* next, bool endsCall) {
         if (!clock_) return nullptr;
         const TimePoint now = isExact_ ? clock_->Now() : coarse_->Now();

@@ -61,7 +61,6 @@ Simulation::~Simulation() {
 template <typename Function>
 void Simulation::Logging(std::string_view what, const Player& player, Function function) const {
     try {
-        const TickProfiler::Scope timed(profiler_, {Activity::Kind::Handler, what});
         function();
     } catch (...) {
         log_.Error("{}-{}: {} for {} threw: {}", start_.type, start_.id, what, player.info.name,
@@ -167,6 +166,7 @@ std::optional<std::string> Simulation::StateOf(const Player& player) const {
     if (!player.avatar) return player.stateAtDestruction;
     std::optional<std::string> state;
     Logging("saveState", player, [&] {
+        const TickProfiler::Scope timed(profiler_, {Activity::Kind::Function, "saveState"});
         if (type_.saveState) state = type_.saveState(player.avatar);
         if (state && state->size() > RoomType::kMaxStateBytes) {
             state.reset();
@@ -248,6 +248,9 @@ void Simulation::Step(GameObject avatar, const Character& paced, const SteerMess
                   tickSeconds_,
                   paced,
                   *walls_};
+    // Plain walking is the engine's own work, and too brief to time for each input.
+    std::optional<TickProfiler::Scope> timed;
+    if (!type_.step.Name().empty()) timed.emplace(profiler_, Activity{Activity::Kind::Function, type_.step.Name()});
     type_.step.Step(stride, message.gameInput, *state);
     transform.position = stride.spot.position;
     transform.height = stride.spot.height;
@@ -275,6 +278,7 @@ void Simulation::Apply(const GameMessage& message) {
     if (found == players_.end() || !found->second.avatar) return;
     const GameObject avatar = found->second.avatar;
     Logging(message.type, found->second, [&] {
+        const TickProfiler::Scope timed(profiler_, {Activity::Kind::Handler, message.type});
         if (const auto handler = type_.messages.find(message.type); handler != type_.messages.end()) {
             handler->second(avatar, message.bytes);
         } else if (const RoomHandler* post = FindHandler(RoomHandler::Kind::Post, message.type)) {
@@ -322,6 +326,7 @@ Result<> Simulation::Apply(const MatchMessage& message) {
 void Simulation::Apply(const TableMessage& message) {
     resources_.Switch(message.version);
     if (!type_.onTableReloaded) return;
+    const TickProfiler::Scope timed(profiler_, {Activity::Kind::Function, "onTableReloaded"});
     Logging("onTableReloaded", Player{{.name = "the room"}},
             [&] { type_.onTableReloaded(context_, message.version.name); });
 }
