@@ -15,18 +15,20 @@ namespace detail {
 class Reconnector;
 }
 
-// A bot that logs in with the engine's hello. Set the callbacks that it needs in its constructor.
+// A bot that plays as a real client does. It logs in by itself, by default as a guest, and it joins rooms, sends inputs
+// and makes calls with the functions of Conversation. Set the `callbacks` that you need in your constructor, and
+// override Act and WindDown.
 //
-// A bot is one connection. When a cluster sends it to another server, a new one from its scenario goes on as the same
-// player: it gets onJoined, and gets onWelcome only if the first had none.
+// A bot is one connection. When a cluster redirects it, the scenario makes a new bot, the successor, which goes on as
+// the same player. The successor gets onJoined. It gets onWelcome only if the first bot had not been welcomed.
 class PlayerBot : public Bot, protected Conversation {
 public:
     explicit PlayerBot(const BotContext& context, Login login = {.name = "Bot"});
 
 protected:
-    // For a bot that has more to carry over than its player.
+    // Makes the successor with the scenario's factory. Override it to carry your own members over to the successor.
     virtual std::shared_ptr<PlayerBot> MakeSuccessor();
-    // Has the successor log in at that server, or else at the load test's own.
+    // Ends this bot. After the pause the successor logs in at `server`, or at the load test's server if that is null.
     void PassOn(const std::shared_ptr<PlayerBot>& successor, Login login, const Endpoint* server, Duration pause);
 
     void OnConnected() override { SendHello(login_); }
@@ -36,7 +38,7 @@ protected:
 private:
     friend class RunnerBot;
 
-    // After a loss, has a successor resume as the client library would. False if that would give up.
+    // After a loss, has a successor resume as the client library would. Returns false where the library would give up.
     bool Resume(Reason reason);
     detail::Reconnector& UpdatedReconnector();
     void Follow(const Endpoint& server, Login login, Duration pause, bool isWelcomeQuiet);
