@@ -25,24 +25,26 @@ class Predictor;
 class Reconnector;
 }  // namespace detail
 
+// Where a Client connects, who logs in, and how the client behaves.
 struct ClientOptions {
     ServerAddress server;
     Login login;
+    // Your client's own version. The server may refuse it, with the reason VersionMismatch.
     std::string gameVersion;
-    // How far others are shown behind the newest snapshot, at the least.
+    // The least number of ticks by which other things are shown behind the newest snapshot.
     float interpolationTicks = 2;
     // A thing that moves further than this at once is shown to jump, and not to glide.
     float snapDistance = 400;
     // A server that has sent nothing for this long counts as lost.
     Duration silenceTimeout = std::chrono::seconds(15);
-    // For how long it tries to come back after a drop or a restart of the server. Zero for not at all.
+    // How long the client tries to resume after a drop or a restart of the server. Zero turns resuming off.
     Duration resumeTimeout = std::chrono::seconds(60);
     // A call that has had no answer for this long fails with TimedOut. Keep it above the server's call_timeout_s. Zero
     // for no limit.
     Duration callTimeout = std::chrono::seconds(30);
-    // Whether inputs and snapshots move to UDP, if the server offers it and the network lets it through.
+    // Whether inputs and snapshots move to the UDP lane, if the server offers it and the network lets it through.
     bool useUdp = true;
-    // Whether others are shown further behind, and inputs are sent earlier, when the network is uneven.
+    // Whether other things are shown further behind, and inputs are sent earlier, when the network is uneven.
     bool adaptsToJitter = true;
 };
 
@@ -53,43 +55,51 @@ struct Placement {
     float height = 0;
 };
 
-// A game's connection to a server, or to a cluster, whose redirects it follows. The game thread calls everything, and
-// nothing makes it wait, but for the destructor during a name lookup. Callbacks come from Poll alone, and may call any
-// function but Poll.
+// Connects a game to a server or a cluster, and keeps what the player sees. The callbacks and the requests, such as
+// Join, are in the base class, Conversation. docs/client.md teaches both.
+//
+// Call every function from the game's thread. None waits for the network, except the destructor: that takes up to 100
+// ms, or as long as a name lookup that has begun. Callbacks run inside Poll. Only the refusal of a request that cannot
+// be encoded runs inside that request. A callback may call any function but Poll, and must not throw.
 class Client final : public Conversation {
 public:
+    // Uses the built-in transport, which is TCP and UDP on threads of its own.
     Client();
     explicit Client(std::unique_ptr<ClientTransport> transport);
     ~Client() override;
 
-    // Requests that are made before the welcome wait for it. Each gets one answer: if the connection ends first, that
-    // is an onRefused with the reason ConnectionLost. After Disconnect no answer comes, except that the next Poll fails
-    // each call that was open.
+    // Ends any earlier connection. The next Poll begins the new one, and onWelcome or onDisconnected follows. Up to 256
+    // requests may wait for the welcome. Each request gets one answer: if the connection ends first, that is an
+    // onRefused with the reason ConnectionLost.
     void Connect(ClientOptions options);
+    // Logs the player out, with no onDisconnected. The next Poll fails each open call. Other open requests get no
+    // answer.
     void Disconnect();
 
-    // Once in each frame: runs the callbacks for what has arrived, and sends the inputs that are due.
+    // Call this once in each frame. It runs the callbacks for what has arrived, and sends the inputs that are due.
     void Poll();
 
-    // What the player is doing, from now on. The move is cut to a length of 1. A button that is down for less than a
-    // tick is still sent.
+    // Sets the player's input, which holds until the next Steer. A move that is longer than 1 is cut to that length. A
+    // button that is down for less than a tick is still sent.
     void Steer(Vec2 move, float aimDegrees, std::uint32_t buttons = 0);
 
-    // Tells the client of a step function, which it then predicts with in each room whose type has the same. It calls
-    // makeInput from Poll, once for each input that it sends there, for the function's input message.
+    // Adds a step function. The client predicts with it in each room whose type has the same function. There, Poll
+    // calls makeInput once for each input that it sends, to get the step function's input message.
     void Predict(StepFunction step, std::function<PackedMessage()> makeInput);
-    // The function's state after the last input, as for showing a cooldown.
+    // The step function's state after the last input, from which you can show a cooldown, for example.
     const StepState& PredictedState() const;
-    // How far the last snapshot was from what had been predicted.
+    // How far the avatar's position in the last snapshot was from the predicted one.
     float LastCorrection() const;
 
-    // As of the last Poll: predicted for the player's own character, and interpolated for the rest.
+    // Where to draw the thing, as of the last Poll. The player's avatar is predicted, and other things are
+    // interpolated.
     Placement PlacementOf(const Thing& thing) const;
 
-    // Smoothed, and zero until the first pong.
+    // The smoothed time to the server and back. It is zero until the server has answered the first ping.
     Duration RoundTrip() const { return roundTrip_; }
+    // An estimate of the server's clock. It means nothing until RoundTrip has first been above zero.
     WallTime ServerTime() const;
-    // How far others are shown behind the newest snapshot now.
+    // By how many ticks other things are now shown behind the newest snapshot.
     float InterpolationTicks() const;
 
 private:
@@ -131,7 +141,8 @@ private:
     const std::unique_ptr<detail::InputClock> inputClock_;
     ClientOptions options_;
 
-    // Connect and Disconnect take effect in Poll, so that a callback never pulls the world from under its caller.
+    // Connect and Disconnect take effect in Poll, so that a callback never clears the things that its caller is
+    // reading.
     State state_ = State::Idle;
     std::optional<ClientOptions> wanted_;
     std::optional<std::pair<Reason, std::string>> loss_;

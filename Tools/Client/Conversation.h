@@ -43,6 +43,7 @@ struct GroundPart {
 
 }  // namespace detail
 
+// Who the player is. docs/logins.md describes the methods.
 struct Login {
     // Empty for a guest; "register" or "password", with a password as the secret; "token"; or one of the game's own.
     std::string method;
@@ -52,31 +53,37 @@ struct Login {
     std::string character{};
 };
 
-// Set those that you need. What they are given is valid during the call.
+// The hooks by which a client tells the game what has happened. Set those that you need. Their arguments are valid only
+// until they return, so copy what you want to keep.
 struct ClientCallbacks {
+    // The server has admitted the player, after a login or a resume.
     std::function<void()> onWelcome;
-    // The connection has dropped, and the client is trying to resume. Then comes onWelcome, and onJoined if the player
-    // is still in a room; or else onDisconnected.
+    // The connection has dropped, and the client is trying to resume. If it succeeds, onWelcome follows, and then
+    // onJoined if the player is still in a room. If it gives up, onDisconnected follows.
     std::function<void(const std::string& why)> onReconnecting;
-    // Once for each Connect, also if it failed, unless Disconnect was called.
+    // The connection has failed or has ended for good. This comes once for each Connect, unless the game itself ends
+    // the connection.
     std::function<void(Reason, const std::string& text)> onDisconnected;
 
-    // A request is the number that Join or its like returned; 0 for chat and for what the server began.
+    // The request is the number that ListRooms, Join or another request returned. It is 0 if the server has moved the
+    // player by itself, and in the refusal of something that has no number, such as chat.
     std::function<void(std::uint32_t request, const std::vector<RoomInfo>&)> onRoomList;
     std::function<void(std::uint32_t request, const RoomInfo&)> onJoined;
     std::function<void(std::uint32_t request, Reason, const std::string& text)> onRefused;
     std::function<void(const std::string& text)> onLeftRoom;
 
-    // Each thing that enters also leaves, at the latest with the room.
+    // A thing has come into view, or has gone. Each thing that enters also leaves, at the latest with the room.
     std::function<void(const Thing&)> onThingEntered;
     std::function<void(const Thing&)> onThingLeft;
+    // A snapshot has been applied. On the UDP lane, this may skip a tick.
     std::function<void()> onSnapshot;
+    // A replicated event has come. Its name is type->name.
     std::function<void(const Record&)> onEvent;
     std::function<void(const ChatLine&)> onChat;
-    // A packet of the game's own: hand it to a generated Dispatch.
+    // A packet of the game's own has come. Hand it to a generated Dispatch.
     std::function<void(std::uint16_t id, ConstBytes body)> onPacket;
 
-    // A BecomeAccount, a ChangePassword or a ChangeParty has been stored.
+    // A BecomeAccount, a ChangePassword or a ChangeParty has succeeded, and is stored.
     std::function<void(std::uint32_t request)> onDone{};
     // The answer to ManageCharacters: all the account's characters, oldest first.
     std::function<void(std::uint32_t request, const std::vector<NamedPlayer>&)> onCharacters{};
@@ -86,8 +93,11 @@ struct ClientCallbacks {
     std::function<void(const Thing&, const std::string& collection)> onRows{};
 };
 
-// The client's half of the protocol, apart from any socket or clock. Games use Client; bots use this. One thread at a
-// time. Nothing throws: a request with text that is not UTF-8, or that fills more than a frame, is refused at once.
+// A client's requests, its callbacks, and what it knows of its room. This class has no socket and no clock: a game uses
+// it through Client, and bots derive from it too.
+//
+// Use it from one thread at a time. No request throws. One that has text which is not UTF-8, or that does not fit in a
+// frame, is refused at once with BadRequest.
 class Conversation {
 public:
     Conversation();
@@ -97,22 +107,27 @@ public:
 
     ClientCallbacks callbacks;
 
-    // Each returns the number that its answer will carry.
+    // Each request returns the number that its one answer will carry. A failure comes as onRefused.
+    //
+    // Lists the rooms of that type whose options match the filter. The answer is onRoomList.
     std::uint32_t ListRooms(const std::string& type = {}, const Options& filter = {});
+    // Enters a room, and by default creates one if none has a seat. The answer is onJoined.
     std::uint32_t Join(const RoomRequest& request);
-    // For a guest, who keeps their character and their place in the room. The login must lead to an account that has no
-    // character yet, as "register" does. Id and Name change with no onWelcome, and onJoined comes again.
+    // Gives a guest an account. The guest keeps their character and their place in the room. The login must lead to an
+    // account that has no character yet, as "register" does. The answer is onDone. Id and Name change with no
+    // onWelcome, and onJoined comes again.
     std::uint32_t BecomeAccount(const Login& login);
-    // Once welcomed.
+    // Call this only after the welcome, since it needs the player's name. The answer is onDone.
     std::uint32_t ChangePassword(const std::string& oldPassword, const std::string& newPassword);
-    // Lists, creates or erases characters of the player's account. To play one, connect with its name in the Login.
+    // Lists, creates or erases characters of the player's account. The answer is onCharacters. To play a character,
+    // connect with its name in the Login.
     std::uint32_t ManageCharacters(CharacterAction action, const std::string& name = {});
-    // The name is that of a player or of a queue, as the action needs.
+    // The name is that of a player or of a queue, as the action needs. The answer is onDone.
     std::uint32_t ChangeParty(PartyAction action, const std::string& name = {});
 
-    // Makes a call of a service, such as Shop::Buy. The function gets the reply or a failure exactly once, in place of
-    // onRefused. After TimedOut or ConnectionLost, the call may still have taken effect. A client that is destroyed
-    // first calls nothing.
+    // Makes a call of a service, such as Shop::Buy. `done` gets the reply or a failure exactly once, in place of
+    // onRefused. After TimedOut or ConnectionLost, the call may still have taken effect. If the client is destroyed
+    // first, `done` does not run.
     template <typename Method>
     void Call(const typename Method::Request& request, OnResult<typename Method::Reply> done) {
         CallByName(std::string(Method::kName), request.SerializeAsString(),
@@ -120,24 +135,29 @@ public:
                        if (typed) typed(detail::UnpackReply<typename Method::Reply>(bytes));
                    });
     }
-    // The same for a language without those types. The name is package.Service/Method, and the bytes are Protobuf's.
+    // The same without generated types. The name is package.Service/Method. The body and the reply are serialised
+    // messages.
     std::uint32_t CallByName(const std::string& name, const std::string& body, OnResult<std::string> done);
 
+    // Leaves the room, and stays connected. onLeftRoom follows.
     void Leave();
-    // A whisper is to a player's name.
+    // Sends a line of chat. For a whisper, `to` is a player's name.
     void Say(const std::string& text, ChatScope scope = ChatScope::Room, const std::string& to = {});
-    // A packet of the game's own, from a generated MakeSendBuffer.
+    // Sends a packet of the game's own. A generated MakeSendBuffer makes the frame.
     void SendPacket(const SendBuffer& frame) { TransmitOrRefuse(frame, 0); }
 
-    // 0 and empty until the welcome.
+    // The id is 0 and the name is empty until the welcome, and again while the client reconnects.
     PlayerId Id() const { return id_; }
     const std::string& Name() const { return name_; }
+    // Nothing while the player is in no room.
     const std::optional<RoomInfo>& Room() const { return room_; }
     const PartyInfo& Party() const { return party_; }
+    // These two are those of the room that was joined last.
     Duration TickPeriod() const { return tickPeriod_; }
     float ViewRadius() const { return viewRadius_; }
+    // The things in view. GetWorld().Own().thing is the id of the player's avatar.
     const ReplicatedWorld& GetWorld() const { return world_; }
-    // Whether the last snapshot came by UDP.
+    // Whether the last snapshot came by the UDP lane.
     bool IsOnUdp() const;
 
 protected:
@@ -149,23 +169,23 @@ protected:
 
     void SendHello(const Login& login, const std::string& gameVersion = {});
     void SendQuit();
-    // Of the last welcome, also after Forget.
+    // The token of the last welcome. Forget does not clear it.
     const std::string& ResumeToken() const { return resumeToken_; }
-    // Gives it the next number, and returns that.
+    // Gives the input the next sequence number, and returns that number.
     std::uint32_t SendInput(Input input);
     std::uint32_t SendInput(Input input, const std::string& gameInput);
     void SendPing(std::uint64_t clientTimeUs);
     void Receive(std::uint16_t id, ConstBytes body);
-    // Of the last welcome: other servers of the cluster, to resume at.
+    // The cluster's other servers, as the last welcome listed them. The client can resume at any of them.
     const std::vector<Endpoint>& KnownServers() const { return servers_; }
-    // For the connection that follows a redirect from a server that had welcomed the player: the game need not know.
+    // Makes the next welcome skip onWelcome. That is for a redirect from a server that had welcomed the player already.
     void KeepWelcomeQuiet(bool isQuiet) { isWelcomeQuiet_ = isQuiet; }
-    // The connection has ended. The calls that are open fail with ConnectionLost.
+    // Call this when the connection has ended. The calls that are open fail with ConnectionLost.
     void Forget();
 
     virtual void Transmit(const SendBuffer& frame) = 0;
-    // Asked before each request and each packet of the game's is transmitted. Whoever answers false owes the game an
-    // onRefused for that number.
+    // Runs before each request and each packet of the game's is transmitted. An override that returns false owes the
+    // game an onRefused for that number.
     virtual bool AdmitRequest(std::uint32_t /*request*/) { return true; }
     // The server has broken the protocol.
     virtual void OnFault(std::string_view what) = 0;
@@ -224,7 +244,7 @@ private:
     // By request. The function of an abandoned call is empty.
     std::map<std::uint32_t, OnResult<std::string>> openCalls_;
     PartyInfo party_;
-    // As of the last snapshot. Nothing in a room in which characters only walk on flat ground.
+    // As of the last snapshot. Nothing in a room whose avatars only walk on flat ground.
     std::optional<detail::OwnStep> ownStep_;
 
     // Lists that have more to come.
