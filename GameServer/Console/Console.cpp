@@ -112,7 +112,9 @@ private:
             });
         } else if (request->Matches("GET", "rooms/*/things/*")) {
             Inspect(request, [this, request](const RoomSight& room) {
-                request->Answer(ObjectAsJson(room.scene, setup_.game.Replication(), request->Argument(1)));
+                const auto object = std::make_shared<const ConsoleJson>(
+                    ObjectAsJson(room.scene, setup_.game.Replication(), request->Argument(1)));
+                Serve(*writing_, request, [request, object] { request->Answer(*object); });
             });
         } else if (request->Matches("GET", "rooms/*/profile")) {
             Profile(request, ProfileAsJson);

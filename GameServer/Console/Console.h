@@ -28,7 +28,7 @@ public:
     std::optional<HttpResponse> FindFile(const HttpRequest& request) const override;
     void Answer(const HttpRequest& request, Respond respond) override;
 
-    // Before the rooms are saved, so that the playground's players are not saved with them.
+    // After the rooms are saved. The playground's players quit now, and a room that they left empty would close.
     void Stop();
 
 private:

@@ -55,7 +55,8 @@ std::vector<std::string> EnginesMembersOf(std::string_view path) {
 
 class JsonListener final : public SaveListener {
 public:
-    JsonListener(std::string_view typeName, const ReplicatedNames* names) : names_(names) {
+    JsonListener(std::string_view typeName, const ReplicatedNames* names, std::size_t maxValues)
+        : names_(names), maxValues_(maxValues) {
         open_.push_back({Group::Struct, std::string(typeName), ConsoleJson::object(), EnginesMembersOf(typeName)});
     }
 
@@ -63,6 +64,8 @@ public:
         SaveWriter writer;
         ListenTo(writer);
         save(writer);
+        while (open_.size() > 1) CloseGroup();
+        if (values_ > maxValues_) open_.front().json["values left out"] = values_ - maxValues_;
         return std::move(open_.front().json);
     }
 
@@ -80,7 +83,7 @@ private:
 
     void OnPlace(ConstBytes place) override {
         OpenGroup& open = open_.back();
-        if (open.group == Group::Map) return;
+        if (open.group == Group::Map || values_ >= maxValues_) return;
         const std::size_t index = open.json.size();
         open.nextName = index < open.memberNames.size() ? open.memberNames[index] : "";
         if (open.nextName.empty() && names_) open.nextName = names_->Of(place);
@@ -88,6 +91,7 @@ private:
     }
 
     void OnBegin(Group group) override {
+        if (!Admit()) return;
         std::string path = fmt::format("{}.{}", open_.back().path, open_.back().nextName);
         std::vector<std::string> members =
             group == Group::Point ? std::vector<std::string>{"x", "y"} : EnginesMembersOf(path);
@@ -95,25 +99,45 @@ private:
         open_.push_back({group, std::move(path), std::move(empty), std::move(members)});
     }
 
+    // Once the limit has been passed, the groups that are open stay so until the end.
     void OnEnd() override {
+        if (values_ <= maxValues_) CloseGroup();
+    }
+
+    bool Admit() { return ++values_ <= maxValues_; }
+
+    void CloseGroup() {
         ConsoleJson finished = std::move(open_.back().json);
         open_.pop_back();
         Add(std::move(finished));
     }
 
-    void OnValue(bool value) override { Add(value); }
-    void OnValue(std::int64_t value) override { Add(ExactJson(value)); }
-    void OnValue(std::uint64_t value) override { Add(ExactJson(value)); }
-    void OnValue(double value) override { Add(ExactJson(value)); }
-    void OnValue(Entity value) override { Add(ExactJson(value)); }
-    void OnValue(std::chrono::nanoseconds value) override { Add(fmt::format("{} s", ToSeconds(value))); }
+    void OnValue(bool value) override {
+        if (Admit()) Add(value);
+    }
+    void OnValue(std::int64_t value) override {
+        if (Admit()) Add(ExactJson(value));
+    }
+    void OnValue(std::uint64_t value) override {
+        if (Admit()) Add(ExactJson(value));
+    }
+    void OnValue(double value) override {
+        if (Admit()) Add(ExactJson(value));
+    }
+    void OnValue(Entity value) override {
+        if (Admit()) Add(ExactJson(value));
+    }
+    void OnValue(std::chrono::nanoseconds value) override {
+        if (Admit()) Add(fmt::format("{} s", ToSeconds(value)));
+    }
 
     // Through its shortest text, so that 0.1 does not become 0.10000000149.
     void OnValue(float value) override {
-        Add(std::isfinite(value) ? ConsoleJson::parse(fmt::format("{}", value)) : ExactJson(value));
+        if (Admit()) Add(std::isfinite(value) ? ConsoleJson::parse(fmt::format("{}", value)) : ExactJson(value));
     }
 
     void OnValue(std::string_view value) override {
+        if (!Admit()) return;
         if (IsUtf8(value)) return Add(value);
         const ConstBytes shown = AsBytes(value.substr(0, kMostBytesShown));
         Add(fmt::format("{} bytes: {:02x}", value.size(), fmt::join(shown, "")));
@@ -134,15 +158,18 @@ private:
     }
 
     const ReplicatedNames* names_;
+    const std::size_t maxValues_;
+    // So far, with the groups and with those that were left out.
+    std::size_t values_ = 0;
     // The outermost first.
     std::vector<OpenGroup> open_;
 };
 
 }  // namespace
 
-ConsoleJson SavedAsJson(std::string_view typeName, const ReplicatedNames* names,
+ConsoleJson SavedAsJson(std::string_view typeName, const ReplicatedNames* names, std::size_t maxValues,
                         const std::function<void(SaveWriter&)>& save) {
-    return JsonListener(typeName, names).Listen(save);
+    return JsonListener(typeName, names, maxValues).Listen(save);
 }
 
 ConsoleJson ExactJson(double number) {

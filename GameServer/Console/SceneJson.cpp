@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +20,10 @@
 
 namespace tickroom::detail {
 namespace {
+
+// A live room waits while its object is read, and the page asks again for as long as the object is selected.
+constexpr std::size_t kMostValuesOfAPart = 2000;
+constexpr std::size_t kAllValues = std::numeric_limits<std::size_t>::max();
 
 Entity ParseEntity(std::string_view id) {
     const std::size_t mark = id.find('v');
@@ -38,11 +43,12 @@ ConsoleJson FieldAsJson(const UntypedField& field, const void* component) {
 }
 
 // What is saved, and then what clients get besides. Null for a type of which neither is known.
-ConsoleJson ValuesOf(const HeldValue& held, const ReplicationSchema& schema) {
+ConsoleJson ValuesOf(const HeldValue& held, const ReplicationSchema& schema, std::size_t maxValues) {
     const ReplicatedNames names(schema, *held.type, held.value);
     ConsoleJson values;
     if (held.saved)
-        values = SavedAsJson(held.saved->name, &names, [&](SaveWriter& out) { held.saved->save(held.value, out); });
+        values = SavedAsJson(held.saved->name, &names, maxValues,
+                             [&](SaveWriter& out) { held.saved->save(held.value, out); });
     for (const UntypedField* field : names.Fields()) {
         if (!values.contains(field->description.name))
             values[field->description.name] = FieldAsJson(*field, held.value);
@@ -68,14 +74,15 @@ bool IsEnabled(const ObjectRecord* record, const std::type_info& type) {
     });
 }
 
-ConsoleJson PartsOf(Scene& scene, const ReplicationSchema& schema, Entity entity, const ObjectRecord* record) {
+ConsoleJson PartsOf(Scene& scene, const ReplicationSchema& schema, Entity entity, const ObjectRecord* record,
+                    std::size_t maxValues) {
     std::vector<ConsoleJson> parts;
     for (const HeldValue& held : ComponentsOf(scene.GetWorld(), scene.Registry().Types(), entity)) {
         const std::string name = held.saved ? held.saved->name : TypeName(*held.type->info);
         // These two say what "enabled" and the object's own fields say already.
         if (held.type == ComponentTypeOf<ObjectLink>() || name.find("Disabled<") != std::string::npos) continue;
         parts.push_back(DescribePart(name, "component", IsEnabled(record, *held.type->info),
-                                     [&] { return ValuesOf(held, schema); }));
+                                     [&] { return ValuesOf(held, schema, maxValues); }));
     }
     // The game's own come first.
     std::ranges::sort(parts, {}, [](const ConsoleJson& part) {
@@ -86,13 +93,13 @@ ConsoleJson PartsOf(Scene& scene, const ReplicationSchema& schema, Entity entity
     for (const auto& entry : record->scripts) {
         const std::string& name = scene.Registry().TypeOf(*entry.first).name;
         parts.push_back(DescribePart(name, "script", entry.second->enabled, [&] {
-            return SavedAsJson(name, nullptr, [&](SaveWriter& out) { entry.first->Save(out); });
+            return SavedAsJson(name, nullptr, maxValues, [&](SaveWriter& out) { entry.first->Save(out); });
         }));
     }
     return parts;
 }
 
-ConsoleJson EntityAsJson(Scene& scene, const ReplicationSchema& schema, Entity entity) {
+ConsoleJson EntityAsJson(Scene& scene, const ReplicationSchema& schema, Entity entity, std::size_t maxValues) {
     const auto* link = scene.GetWorld().TryGet<const ObjectLink>(entity);
     const ObjectRecord none;
     const ObjectRecord& record = link ? *link->record : none;
@@ -104,7 +111,7 @@ ConsoleJson EntityAsJson(Scene& scene, const ReplicationSchema& schema, Entity e
             {"active", record.active},
             {"parent", ExactJson(record.parent ? record.parent->entity : Entity())},
             {"children", std::move(children)},
-            {"components", PartsOf(scene, schema, entity, link ? &record : nullptr)}};
+            {"components", PartsOf(scene, schema, entity, link ? &record : nullptr, maxValues)}};
 }
 
 }  // namespace
@@ -112,17 +119,17 @@ ConsoleJson EntityAsJson(Scene& scene, const ReplicationSchema& schema, Entity e
 ConsoleJson ObjectAsJson(Scene& scene, const ReplicationSchema& schema, const std::string& id) {
     const Entity entity = ParseEntity(id);
     if (!scene.GetWorld().IsAlive(entity)) throw Failure("the room has no such object now", Reason::NotFound);
-    return EntityAsJson(scene, schema, entity);
+    return EntityAsJson(scene, schema, entity, kMostValuesOfAPart);
 }
 
 ConsoleJson SceneAsJson(Scene& scene, const ReplicationSchema& schema) {
     ConsoleJson singletons = ConsoleJson::object();
     for (const HeldValue& held : SavedSingletonsOf(scene.GetWorld(), scene.Registry().Types()))
-        singletons[held.saved->name] = ValuesOf(held, schema);
+        singletons[held.saved->name] = ValuesOf(held, schema, kAllValues);
     std::vector<Entity> entities = scene.GetWorld().Entities();
     std::ranges::sort(entities);
     ConsoleJson objects = ConsoleJson::array();
-    for (const Entity entity : entities) objects.push_back(EntityAsJson(scene, schema, entity));
+    for (const Entity entity : entities) objects.push_back(EntityAsJson(scene, schema, entity, kAllValues));
     return {{"tick", scene.Time().tick}, {"singletons", std::move(singletons)}, {"objects", std::move(objects)}};
 }
 

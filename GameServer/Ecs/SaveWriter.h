@@ -80,7 +80,11 @@ protected:
 
 template <typename T>
 ConstBytes PlaceOf(const T& value) {
-    return {reinterpret_cast<const std::byte*>(std::addressof(value)), sizeof(T)};
+    if constexpr (std::is_unbounded_array_v<T>) {
+        return {};
+    } else {
+        return {reinterpret_cast<const std::byte*>(std::addressof(value)), sizeof(T)};
+    }
 }
 
 }  // namespace detail

@@ -217,6 +217,19 @@ TEST_F(ConsoleData, ValuesHaveTheNamesThatAreKnownAndElseTheirPlaces) {
     EXPECT_EQ(parts.size(), 6U);
 }
 
+TEST_F(ConsoleData, ALiveObjectShowsOnlySoManyValuesAndADumpShowsAll) {
+    const Peer& peer = Open();
+    const GameObject mill = SceneOf(peer).Find("Mill");
+    mill.Get<Pack>()->stacks.resize(1000);
+    const ReplicationSchema& schema = server->Game().Replication();
+    const ConsoleJson live =
+        Named(detail::ObjectAsJson(SceneOf(peer), schema, ToString(mill.Id()))["components"], "Pack");
+    EXPECT_EQ(live["values"]["stacks"].size(), 666U);
+    EXPECT_EQ(live["values"]["values left out"], 1004);
+    const ConsoleJson dumped = Named(detail::SceneAsJson(SceneOf(peer), schema)["objects"], "Mill");
+    EXPECT_EQ(Named(dumped["components"], "Pack")["values"]["stacks"].size(), 1000U);
+}
+
 TEST_F(ConsoleData, APlayersViewHasOnlyWhatTheirClientKnows) {
     const Peer& peer = Open();
     SceneOf(peer).Find("Well").SetPosition({5000, 0});

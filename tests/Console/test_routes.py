@@ -129,8 +129,14 @@ def test_the_playground_gets_in_where_no_guest_and_no_clear_text_does(start_serv
     assert next(iter(values_of(hero, "Bag").values()))["potion"] == 2
     console.get(f"{player}/call", {"call": "rpg.Shop/Buy", "fields": {"item": "moon", "count": 1}})
     assert console.wait_for_event(player, "error")["text"] == "that is not for sale"
-    # A test player must not be saved with the room, or hold up the stop.
-    console.server.stop()
+
+
+def test_a_room_with_only_a_test_player_outlives_a_restart(start_hill):
+    first = start_hill()
+    _, room = first.enter("hill")
+    first.server.stop()
+    second = start_hill("--data-dir", first.server.data)
+    assert [player["name"] for player in second.get(f"{room}/picture")["players"]] == ["Ann#1"]
 
 
 def test_a_replay_shows_what_the_room_showed_at_that_tick_also_after_going_back(start_hill):

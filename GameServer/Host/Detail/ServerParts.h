@@ -97,9 +97,9 @@ struct ServerParts {
     std::unique_ptr<ReplayFiles> replays;
     std::unique_ptr<Network> network;
     std::unique_ptr<Lanes> lanes;  // null if udp_port is off
-    // Both are null if admin_port is off.
-    std::unique_ptr<Console> console;
+    // Both are null if admin_port is off. The console goes first, since it may still hold one of the port's requests.
     std::unique_ptr<AdminPort> admin;
+    std::unique_ptr<Console> console;
 
     // The four pools are null where their queues run on the workers.
     std::unique_ptr<JobSystem> roomPool;

@@ -69,13 +69,13 @@ bool CommitWhatIsLeft(ServerParts& parts) {
 bool StopServer(ServerParts& parts) {
     const ServerParts::Stage before = std::exchange(parts.stage, ServerParts::Stage::Stopped);
     if (before == ServerParts::Stage::Stopped) return true;
-    if (parts.console) parts.console->Stop();
-    if (parts.playgroundService) parts.playgroundService->StopAccepting();
     if (parts.gameService) parts.gameService->StopAccepting();
     if (parts.webService) parts.webService->StopAccepting();
     const bool wasRunning = before == ServerParts::Stage::Running;
     if (wasRunning) StopGame(parts);
     const bool areRoomsSaved = !wasRunning || SaveRooms(parts);
+    if (parts.console) parts.console->Stop();
+    if (parts.playgroundService) parts.playgroundService->StopAccepting();
     parts.http->Stop();
     if (wasRunning && parts.isDataInUse) GiveLastResults(parts);
 

@@ -87,8 +87,11 @@ Entity RoomAudience::FindThing(PlayerId player, std::uint32_t thing, std::option
 std::vector<Entity> RoomAudience::ToldTo(PlayerId player) {
     std::vector<Entity> objects;
     if (const Client* client = Find(player)) {
-        for (const Baseline::Known& known : client->baseline.known)
-            objects.push_back(recorder_.Frame().Things()[known.id].entity);
+        for (const Baseline::Known& known : client->baseline.known) {
+            // While a client's snapshots are skipped, an id that it knows may pass to a new object.
+            const TickFrame::Thing& thing = recorder_.Frame().Things()[known.id];
+            if (thing.bornAt <= std::max(known.exactAt, client->baseline.knewAllAt)) objects.push_back(thing.entity);
+        }
     }
     return objects;
 }
