@@ -43,7 +43,7 @@ public:
     public:
         void Set(double value, Labels labels = {}) const;
         void Add(double amount, Labels labels = {}) const;
-        // Takes the series off the page, as when the thing that it measures has gone.
+        // Takes the series off the page, as when what it measures has gone.
         void Remove(Labels labels) const;
 
     private:
@@ -56,8 +56,8 @@ public:
     GameMetrics(const GameMetrics&) = delete;
     GameMetrics& operator=(const GameMetrics&) = delete;
 
-    // They appear as game_NAME_total and game_NAME. A name or a label has lower-case letters, digits and '_', and
-    // begins with a letter. They throw Error for any other, and for a name that is taken.
+    // A counter appears as game_NAME_total, and a gauge as game_NAME. A name or a label has lower-case letters, digits
+    // and '_', and begins with a letter. These two throw Error for any other name, and for one that is taken.
     virtual Counter AddCounter(const std::string& name, const std::string& help,
                                std::vector<std::string> labels = {}) = 0;
     virtual Gauge AddGauge(const std::string& name, const std::string& help, std::vector<std::string> labels = {}) = 0;

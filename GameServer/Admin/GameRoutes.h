@@ -26,8 +26,8 @@ public:
     GameRoutes(const GameRoutes&) = delete;
     GameRoutes& operator=(const GameRoutes&) = delete;
 
-    // Before Start. A name has lower-case letters, digits, '-', '_' and '/'. They throw Error for any other, and for a
-    // route that is there already.
+    // Call Post and Get before the server starts. A name has lower-case letters, digits, '-', '_' and '/'. They throw
+    // Error for any other name, and for a route that is there already.
 
     // For a route that changes something. The request is the body, which is logged.
     template <typename Request, typename Reply = std::monostate>

@@ -8,25 +8,28 @@
 
 namespace tickroom {
 
-// From a client's hello. Keep the secret out of logs and errors.
+// What a client has sent in its hello to say who it is. Keep the secret out of logs and errors.
 struct Credentials {
     std::string method;
     std::string name;
     std::string secret;
     NetAddress peer;
-    // Which of the account's characters they want, or empty for its first. The server sees to this itself.
+    // The name of the character to play, or empty for the account's first. The server chooses the character itself, so
+    // an authenticator may ignore this.
     std::string character{};
 };
 
+// An authenticator's answer: who the client is.
 struct Identity {
-    // Names the account for good, which is created at its first login. Begin it with a prefix of your own, such as
-    // "steam:". Empty for a guest, whom the server forgets when they go.
+    // The account's permanent key. The account is created at its first login. Begin the key with a prefix of your own,
+    // such as "steam:". Leave it empty for a guest, whom the server forgets when they go.
     std::string login;
     // What others see. It is cut to 32 characters, and gets a number if it is a guest's or is taken.
     std::string name;
 };
 
-// Its text is shown to the client. Any other exception is logged, and the client is told to try again.
+// What an authenticator throws to turn a client away. The client is shown the text. Any other exception is logged, and
+// the client is told to try again.
 class LoginRefused : public Error {
 public:
     explicit LoginRefused(const std::string& text, Reason why = Reason::Denied) : Error(text), reason(why) {}
@@ -34,8 +37,8 @@ public:
     Reason reason;
 };
 
-// Decides who a client is. Each has a thread of its own, so it may wait for a service or a disk, and gets one call at a
-// time.
+// Decides who a client is. Give one to Server::AddAuthenticator. Each authenticator has a thread of its own, so it may
+// wait for a service or a disk. It is given one login at a time.
 class Authenticator {
 public:
     virtual ~Authenticator() = default;

@@ -20,7 +20,8 @@ namespace detail {
 class SessionLink;
 }
 
-// A client's connection to a Server, which every handler is given. Handlers run on the session's I/O thread.
+// One client's connection to a Server. Every handler is given its session, and runs on that session's I/O thread. A
+// player who reconnects gets a new session.
 class GameSession final : public PacketSession {
 public:
     // Makes the packet in which this kind of client is shown a line of text.
@@ -30,16 +31,18 @@ public:
 
     Server& GetServer() const { return server_; }
 
-    // In a handler. The part is made on first use. Throws Error if its type was not registered.
+    // Gives one of the session's parts, which is made on first use. Call it only on the session's I/O thread, as in a
+    // handler. Throws Error if the type was not given to Server::AddSessionPart.
     template <class Part>
     Part& Get() {
         return static_cast<Part&>(GetPart(typeid(Part)));
     }
 
-    // The rest is for any thread. Without an encoder a client is told nothing.
+    // Any thread may call the rest. A session that opened with a hello has an encoder already.
     void SetNoticeEncoder(NoticeEncoder encoder) { noticeEncoder_ = encoder; }
+    // Shows the client a line of text. It does nothing if the session has no encoder.
     void Notify(std::string_view text);
-    // The client is told the reason before the connection closes.
+    // These two close the session. The client is told the reason first.
     void Kick(std::string_view reason) { Dismiss(Reason::Kicked, reason); }
     void Dismiss(Reason reason, std::string_view text);
 

@@ -13,15 +13,15 @@ namespace tickroom {
 
 class GameSession;
 
-// A server's connected sessions. Any thread.
+// The sessions that are connected to one server, from Server::Sessions. Any thread may use it.
 class GameSessionManager {
 public:
     std::size_t Count() const;
-    // Null once it has disconnected.
+    // Takes a Session::Id, and not a PlayerId. Returns null once that session has disconnected.
     std::shared_ptr<GameSession> Find(std::uint64_t id) const;
     std::vector<std::shared_ptr<GameSession>> All() const;
 
-    // Every session is sent the same bytes.
+    // Sends the same bytes to every session, including those that have not logged in.
     void Broadcast(const SendBuffer& buffer) const;
 
 private:

@@ -11,7 +11,8 @@
 
 namespace tickroom {
 
-// Sends requests to a studio's own backend, over HTTP or HTTPS. Any thread may call it, and no call waits.
+// Sends requests to a studio's own backend, over HTTP or HTTPS. Server::Http gives it. Any thread may use it, and none
+// of its functions waits.
 //
 //     server.Http().PostJson<Prize>({.url = backend + "/redeem"}, coupon, [](const Result<Prize>& prize) { ... });
 //
@@ -22,13 +23,13 @@ public:
         // http:// or https://, without a user or a password.
         std::string url{};
         std::string method = "GET";
-        // Encoded, and added to the URL. Text from a player belongs here or in the body.
+        // The client encodes these and adds them to the URL. Put a player's text here or in the body, never in `url`.
         Options query{};
         Options headers{};
         std::string body{};
-        // For all of it, from the call until the last byte of the response. At most 10 minutes.
+        // For the whole request, from Send until the last byte of the response. At most 10 minutes.
         Duration timeout = std::chrono::seconds(5);
-        // Of the response's body. At most 64 MiB.
+        // The largest body that the response may have. At most 64 MiB.
         std::size_t maxResponseBytes = std::size_t{1} << 20;
     };
 
@@ -42,12 +43,12 @@ public:
     HttpClient(const HttpClient&) = delete;
     HttpClient& operator=(const HttpClient&) = delete;
 
-    // A response is a result whatever its status. After a Failure with TimedOut, ConnectionLost, Failed or Shutdown,
-    // the backend may or may not have acted. With BadRequest or Busy, nothing was sent.
+    // Gives `done` the response, whatever its status. After a Failure with TimedOut, ConnectionLost, Failed or
+    // Shutdown, the backend may or may not have acted. After BadRequest or Busy, nothing was sent.
     virtual void Send(Request request, OnResult<Response> done) = 0;
 
-    // These two read the response as a Protobuf message in JSON, whose unknown fields are ignored. A status outside 200
-    // to 299 is a Failure.
+    // These two read the response as a Protobuf message in JSON, and ignore its unknown fields. A status outside 200 to
+    // 299 is a Failure: NotFound for 404, Denied for any other 4xx, and Failed for the rest.
     template <typename Reply>
     void GetJson(Request request, OnResult<Reply> done) {
         request.method = "GET";

@@ -14,8 +14,8 @@ class GameSession;
 
 namespace detail {
 
-// Offers each packet to the generated handlers of a server, one for each .proto file. It is filled before the server
-// starts, and only read afterwards.
+// Offers each packet to the generated handler classes of a server, one for each .proto file. It is filled before the
+// server starts, and only read afterwards.
 class PacketRouter {
 public:
     struct Handler {

@@ -36,8 +36,12 @@ namespace detail {
 struct ServerParts;
 }
 
-// One game server: its threads, sessions and files. Servers share nothing, so a process may hold several.
-// One thread sets it up, starts it and stops it; the accessors are for any thread.
+// One game server, with its threads, sessions and files. RunServer makes one and gives it to your set-up function.
+// Servers share nothing, so a process may hold several. One thread sets a server up, starts it and stops it. Any thread
+// may use the accessors.
+//
+// A function marked "Before Start" throws Error once the server has started. One marked "Once started" throws Error
+// until then, and may first be used in OnStart.
 //
 // Every function that is given to an On... here, and every OnResult, runs on the game queue. So they run one at a time
 // and need no lock among themselves, and none of them may wait.
@@ -45,7 +49,7 @@ class Server {
 public:
     // Throws Error when the back end is not available.
     Server(const Environment& env, const ServerConfig& config);
-    // On a network that the caller made and has not started. With no workers in the config no thread runs the
+    // Uses a network that the caller has made and has not started. If the config has no workers, no thread runs the
     // game: the caller turns the network and runs the jobs.
     Server(const Environment& env, const ServerConfig& config, std::unique_ptr<Network> network);
     ~Server();
@@ -65,25 +69,27 @@ public:
                        [arguments...](GameSession& session) { return std::make_unique<Part>(session, arguments...); });
     }
 
-    // Before Start: answers hellos that name this method, also in place of a built-in one.
+    // Before Start: has the authenticator check each login that names this method. It may replace a built-in one.
     void AddAuthenticator(const std::string& method, std::shared_ptr<Authenticator> authenticator);
-    // Before Start: in place of SQLite.
+    // Before Start: keeps everything in a store of the game's own, in place of SQLite or PostgreSQL.
     void UseStore(std::unique_ptr<Store> store);
 
     // Before Start: lets players wait in this queue for a match. Throws Error for a value that is out of range.
     void AddQueue(MatchQueue queue);
 
-    // Before Start. OnStart runs once the store and the rooms are there, and before any client is served; if it throws,
-    // so does Start. OnStop runs before the rooms are saved, and what it writes is stored.
+    // Before Start: adds a hook that runs once the store is open, and before any client is served. A lone server has
+    // its rooms back by then. If the hook throws, so does Start.
     void OnStart(std::function<void()> hook);
+    // Before Start: adds a hook that runs before the rooms are saved for a stop. What the hook writes is stored.
     void OnStop(std::function<void()> hook);
     // Before Start. A player logs in when they come online, and out when they have gone for good. A resume, a restart
     // and a move between servers are neither, so in a cluster the two may run on different servers.
     void OnLogin(std::function<void(const NamedPlayer&)> hook);
     void OnLogout(std::function<void(const NamedPlayer&)> hook);
 
-    // Before Start: serves a call of a service, wherever its player is. Give the result to `reply`, at once or later
-    // and from any thread. The client gets a failure if the function throws, drops `reply` or passes call_timeout_s.
+    // Before Start: serves a call, such as Shop::Buy, wherever its player is. Give the result to `reply`, at once or
+    // later and from any thread. The client gets a failure if the function throws, drops `reply` or takes longer than
+    // call_timeout_s. A call that needs a scene belongs in RoomType::OnCall. Start throws if both serve one call.
     template <typename Call>
     void OnCall(
         std::function<void(PlayerId, const typename Call::Request&, OnResult<typename Call::Reply> reply)> serve) {
@@ -105,54 +111,58 @@ public:
                 });
     }
 
-    // To fill before Start, and only to read afterwards.
+    // The game's room types, scripts and components. Fill it before Start, and only read it afterwards.
     GameDefinition& Game() const;
     // The game's own routes and metrics on the admin port.
     GameRoutes& Routes() const;
     GameMetrics& Metrics() const;
 
-    // Restores what the last process left, and serves. It calls the function once no other server can use the data
-    // directory. Throws Error when the address, the directory or the store cannot be had.
+    // Restores the players and rooms that the last process left, and begins to serve. It calls onDataDirOwned once no
+    // other server can use the data directory. Throws Error if the address, the directory or the store is not
+    // available.
     void Start(const std::function<void()>& onDataDirOwned = {});
-    // Saves the players and rooms, tells and closes every session, and completes the files. False if something could
-    // not be saved.
+    // Saves the players and rooms, tells and closes every session, and finishes writing the files. Returns false if
+    // something could not be saved.
     bool Stop();
 
-    // Once started. It has the port that the system chose, if 0 was asked for.
+    // Once started: the address of the game port. If the config asked for port 0, it has the port that was chosen.
     const NetAddress& Address() const;
+    // These two give nothing if that port is off.
     std::optional<NetAddress> AdminAddress() const;
     std::optional<NetAddress> HttpAddress() const;
-    // Once started.
+    // Once started: the chat log.
     ChatRecorder& Chat() const;
-    // Once started. Shelf::GameData is the game's own.
+    // Once started: plain reads and writes of the store. Shelf::GameData is the game's own. Prefer Data().
     SaveQueue& Saves() const;
-    // Once started. Transactions over the game's data, characters and leaderboards.
+    // Once started: transactions over game data, characters, parcels and leaderboards.
     GameData& Data() const;
     // For requests to the studio's own backend.
     HttpClient& Http() const;
     // For the game's own jobs and timers.
     JobQueue& GameQueue() const;
 
-    // Once started, from any thread. They take effect a moment later, and do nothing for a player who has gone.
-    // All but SavePlayer also reach the other servers of a cluster.
+    // Once started, any thread may call the functions from here to CreateRoom. They take effect a moment later, and do
+    // nothing for a player who has gone. All but SavePlayer also reach the other servers of a cluster.
     void MovePlayer(PlayerId player, RoomRequest to) const;
     // The same, and it gives the room's id once the player is inside.
     void MovePlayer(PlayerId player, RoomRequest to, OnResult<std::string> done) const;
     void KickPlayer(PlayerId player, std::string reason) const;
-    // The callback runs on the store's thread, once the player's character as it is now is durable. In a cluster
-    // it never runs unless the player is on this server.
+    // Saves the player's room now. onDurable runs on the store's thread, once the player's character is durable. It
+    // never runs if saveState throws for that player. In a cluster it never runs unless the player is on this server.
     void SavePlayer(PlayerId player, std::function<void()> onDurable) const;
-    // A notice to every player who opened with a hello.
+    // Sends a notice to every player who opened with a hello.
     void Announce(std::string text) const;
-    // Opens a room without a player, unless one of this type and these options is open, as after a restart. Give its
-    // type an emptyTimeout. A refusal is logged.
+    // Opens a room that has no player yet. It does nothing if a room of this type and these options is open already, as
+    // after a restart. Give the type an emptyTimeout, or the empty room closes at once. A refusal is logged.
     void CreateRoom(RoomRequest room) const;
 
-    // Once started, from any thread. These reach every server of a cluster, and a failure without `done` is logged.
-    // The first two are done once RoomType::OnPost has returned. A message has at most 60,000 bytes.
+    // Once started, any thread may call the functions from here to FindParty. They reach every server of a cluster. If
+    // there is no `done`, a failure is logged.
+    //
+    // These two give a message of at most 60,000 bytes to RoomType::OnPost, and call `done` once that has returned.
     void PostToPlayer(PlayerId player, PackedMessage message, OnResult<> done = {}) const;
     void PostToRoom(std::string roomId, PackedMessage message, OnResult<> done = {}) const;
-    // A packet from a generated MakeSendBuffer. It fails unless the player is connected.
+    // Sends the player's client a packet from a generated MakeSendBuffer. It fails unless the player is connected.
     void SendToPlayer(PlayerId player, const SendBuffer& frame, OnResult<> done = {}) const;
     // Puts up to 100 connected players into one room, and gives its id once all are inside. If one cannot go, those who
     // have gone are put back.
@@ -160,6 +170,7 @@ public:
     // Gives the ids of the player's party, the leader first. A player in no party is given as a party of one.
     void FindParty(PlayerId player, OnResult<std::vector<PlayerId>> done) const;
 
+    // The clock, the log and the counters.
     const Environment& Env() const;
     const ServerConfig& Config() const;
     JobSystem& Jobs();

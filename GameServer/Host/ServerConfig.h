@@ -13,6 +13,7 @@
 
 namespace tickroom {
 
+// How much players may say.
 struct ChatLimits {
     std::size_t maxCharacters = 1000;
     // For each player. 0: off.
@@ -28,40 +29,46 @@ struct ChatLimits {
     }
 };
 
+// The certificate with which the server speaks TLS.
 struct TlsSettings {
-    // With both, the game speaks TLS.
+    // PEM files. TLS is on when both are given.
     std::string certificateFile;
     std::string keyFile;
+    // Whether clients that do not speak TLS are admitted too.
     bool isOptional = false;
 };
 
-// For a port beside the game's, in place of a number.
+// Values for the admin, HTTP or UDP port, in place of a number. An automatic port is derived from the game port.
 inline constexpr std::size_t kAutomaticPort = 65'536;
 inline constexpr std::size_t kNoPort = 65'537;
 
+// The operator's HTTP port. The automatic one is the game port plus 2000.
 struct AdminSettings {
     std::string host = "127.0.0.1";
     std::size_t port = kAutomaticPort;
     std::string tokenFile;
 };
 
+// The port of the web page and of WebSocket. The automatic one is the game port plus 1000.
 struct WebSettings {
     std::size_t port = kAutomaticPort;
     std::string folder;  // UTF-8; if empty, share/tickroom/web beside the folder of the program
     std::string allowedOrigins;
 };
 
+// How a server takes part in a cluster.
 struct ClusterSettings {
-    // With it, the servers that have the same database form a cluster.
+    // If this is set, the servers that have the same database form a cluster.
     std::string redisUrl;
     // A server that has not been heard from for this long loses its players and rooms to the others.
     Duration lease = std::chrono::seconds(5);
-    // Where other servers send clients. If empty or 0, where this one listens.
+    // Where other servers redirect clients to reach this one. If empty or 0, the address at which this one listens.
     std::string publicHost;
     std::size_t publicPort = 0;
     std::string publicUrl;
 };
 
+// Which proxies may tell the server a client's real address.
 struct ProxySettings {
     // Addresses and ranges, with commas between them. Only these are believed when they name their client.
     std::string trusted;
@@ -77,7 +84,8 @@ struct TokenSettings {
     std::string issuer;
 };
 
-// In place of a number: the usual limit, which grows with the older limit that it goes with, and is off when that is.
+// A value for a limit in ClientBudgets, in place of a number. It stands for the default, which grows with a related
+// limit and is off when that is off. --help names the related limit of each.
 inline constexpr std::size_t kAutomaticLimit = static_cast<std::size_t>(-1);
 
 // What one client may cost, beyond ServiceLimits and ChatLimits. 0 turns any of them off.
@@ -111,6 +119,7 @@ struct Retention {
     bool IsCapped() const { return maxBytes > 0 || maxAge > Duration::zero(); }
 };
 
+// How much of the disk the server's files may take.
 struct DiskSettings {
     Retention chatLogs;
     Retention replays;
@@ -128,10 +137,10 @@ struct HttpClientSettings {
 
 inline constexpr std::string_view kStoreFileName = "store.sqlite3";
 
-// One for each processor, and at least the two that keep a slow room from delaying the others.
+// One worker for each processor. There are at least two, so that a slow room does not delay the others.
 std::size_t DefaultWorkerCount();
 
-// Every setting of a server. Each is a flag and a key of the config file too; Settings.cpp names and bounds them.
+// Every setting of a server. Each is also a flag and a key of the config file. --help gives their names and meanings.
 struct ServerConfig {
     std::string host = "127.0.0.1";
     std::size_t port = 7777;
@@ -147,7 +156,7 @@ struct ServerConfig {
     TlsSettings tls;
     AdminSettings admin;
     WebSettings web;
-    // Of PostgreSQL. If empty, SQLite in the data directory.
+    // The URL of PostgreSQL. If empty, the store is SQLite in the data directory.
     std::string databaseUrl;
     ClusterSettings cluster;
     bool guests = true;
@@ -181,7 +190,7 @@ struct ServerConfig {
     HttpClientSettings httpClient{};
     // An OBJ or glTF file from Unreal, among the assets. Empty for a plaza without walls.
     std::string plazaLevel{};
-    // The automatic one has the number of the game port.
+    // The port of the UDP lanes. The automatic one has the same number as the game port.
     std::size_t udpPort = kAutomaticPort;
 
     Duration TickPeriod() const { return FromSeconds(1.0 / static_cast<double>(ticksPerSecond)); }

@@ -2,8 +2,9 @@
 
 namespace tickroom {
 
-// What a game keeps for each connection. Register the type with Server::AddSessionPart, and reach it in a handler with
-// GameSession::Get. It is used on its session's I/O thread alone, and destroyed there when the session disconnects.
+// The base class of what a game keeps for each session. Register your type with Server::AddSessionPart, and reach it in
+// a handler with GameSession::Get. A part is used only on its session's I/O thread. It is destroyed there when the
+// session disconnects, so it does not outlast a resume. Its destructor must not throw.
 class SessionPart {
 public:
     SessionPart() = default;

@@ -31,7 +31,8 @@ using TransactionValue = typename ValueOfReturned<std::decay_t<std::invoke_resul
 
 }  // namespace detail
 
-// Transactions over the game's data, characters, parcels and leaderboards. Any thread; no call waits.
+// Runs transactions over game data, characters, parcels and leaderboards. Server::Data gives it. Any thread may use it,
+// and none of its functions waits. The transaction's function runs later, so have it capture by value.
 //
 //     server.Data().Transact([=](Transaction& data) -> Result<> {
 //         if (!data.CompareAndSet("guild/" + name, std::nullopt, founder)) return Failure("that name is taken");
@@ -43,21 +44,22 @@ using TransactionValue = typename ValueOfReturned<std::decay_t<std::invoke_resul
 // a value, a Result or nothing. `done` is given that on the game queue; without `done`, a failure is logged.
 class GameData {
 public:
-    // Beyond this many that are waiting, one fails with Reason::Busy.
+    // Once this many transactions are waiting, the next fails with Reason::Busy.
     static constexpr std::size_t kMaxWaiting = 10'000;
 
     GameData(const GameData&) = delete;
     GameData& operator=(const GameData&) = delete;
 
-    // No other transaction in the cluster runs at the same time. A success means that its writes are durable. After a
-    // failure, whether thrown, returned or the store's, none of them is made. The exception is Reason::TimedOut, which
-    // means that this server lost its place in the database before it learnt the outcome.
+    // Runs a function that may write. No other transaction in the cluster runs at the same time. A success means that
+    // its writes are durable. After a failure, whether thrown, returned or the store's, none of them is made. Only
+    // Reason::TimedOut leaves that open: this server lost its place in the database before it learnt the outcome.
     template <typename Function>
     void Transact(Function function, OnResult<detail::TransactionValue<Function>> done = {}) {
         Begin(Mode::Write, std::move(function), std::move(done));
     }
 
-    // The function takes a const Transaction&. It sees one moment of the store, and needs neither a lock nor a commit.
+    // Runs a function that takes a const Transaction&. It sees one moment of the store, and needs neither a lock nor a
+    // commit.
     template <typename Function>
     void Read(Function function, OnResult<detail::TransactionValue<Function>> done) {
         static_assert(std::is_invocable_v<Function&, const Transaction&>, "Read gives a const Transaction&");

@@ -23,17 +23,20 @@ struct DataTask;
 struct DataTasks;
 }  // namespace detail
 
-// Writes to a Store without making anyone wait. Batches become durable in the order of asking, and all that have
-// gathered during one commit go into the next. One that fails is logged and tried again, and is not acknowledged until
-// it has succeeded. What waits is bounded by the number of keys, since a later row replaces an earlier one.
+// Writes to a Store without making anyone wait. Server::Saves gives a server's own. Batches become durable in the order
+// in which they were given, and all that have gathered during one commit go into the next. A commit that fails is
+// logged and tried again, and no callback runs until it has succeeded. A later row replaces an earlier one, so what
+// waits is bounded by the number of keys.
 //
-// Create it with std::make_shared, on a JobSystem that may wait for the disk. Any thread. Callbacks run on that
-// JobSystem, and must be brief.
+// Any thread may use it. To make one yourself, use std::make_shared and a JobSystem that may wait for the disk.
+// Callbacks run on that JobSystem, which in a server is the store's thread. They must be brief.
 class SaveQueue final : public JobQueue {
 public:
-    // Beyond this a write is still made, but its callback is dropped, and counted in saves.unacknowledged.
+    // Once this many callbacks are waiting, a write is still made, but its callback is dropped. The counter
+    // saves.unacknowledged counts those.
     static constexpr std::size_t kMaxWaitingCallbacks = 1'000'000;
 
+    // The result of Read. Both members are empty if there is no such row.
     struct Reading {
         std::optional<std::string> value;
         std::optional<std::string> failure;
@@ -50,7 +53,8 @@ public:
     Duration Lag() const;
     bool IsFailing() const { return isFailing_; }
 
-    // These three wait, so they are not for a room's or an I/O thread. The first two throw Error.
+    // These three wait for the disk, so never call them from a room, a handler or the game queue. The first two throw
+    // Error.
     std::optional<std::string> ReadNow(Shelf shelf, const std::string& key);
     template <typename Function>
     auto WithStore(Function function) {

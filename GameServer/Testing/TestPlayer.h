@@ -18,8 +18,8 @@ struct TestClient;
 class TestRig;
 }  // namespace detail
 
-// A player of a TestServer: the real client library, with functions that return their answers. Each of those lets the
-// server's time pass until the answer is there, and throws Error if none has come after a simulated minute.
+// A player of a TestServer. It is the real client library, with functions that return their answers. Each such function
+// lets the server's time pass until the answer is there. It throws Error if none has come after a simulated minute.
 //
 // It is a handle. Copy it freely, and let the TestServer outlive it. The player stays online when the handle goes.
 class TestPlayer {
@@ -34,15 +34,15 @@ public:
     // Returns once the player has the room's first snapshot.
     Result<RoomInfo> Join(const RoomRequest& room) const;
     void Leave() const;
-    // As Client::Steer. It holds from the next tick on, until it is called again.
+    // Sets the player's input, as Client::Steer does. The input holds from the next tick until the next Steer.
     void Steer(Vec2 move, float aimDegrees = 0, std::uint32_t buttons = 0) const;
     void Say(const std::string& text, ChatScope scope = ChatScope::Room, const std::string& to = {}) const;
     Result<> ChangeParty(PartyAction action, const std::string& name = {}) const;
     Result<std::vector<NamedPlayer>> ManageCharacters(CharacterAction action, const std::string& name = {}) const;
-    // A packet of the game's own, from a generated MakeSendBuffer.
+    // Sends a packet of the game's own, from a generated MakeSendBuffer. A room handles it in the next tick.
     void Send(const SendBuffer& frame) const;
 
-    // Makes a call of a service, such as Shop::Buy.
+    // Makes a call, such as Shop::Buy, and returns its reply or its failure.
     template <typename Method>
     Result<typename Method::Reply> Call(const typename Method::Request& request = {}) const {
         const auto answer = std::make_shared<std::optional<Result<typename Method::Reply>>>();
@@ -51,15 +51,16 @@ public:
         return answer->value();
     }
 
-    // What the player sees. References last until the server's time next passes.
+    // The things that the player's client knows of. References last until the server's time next passes.
     const ReplicatedWorld& Sees() const { return GetClient().GetWorld(); }
-    // The player's own avatar, and another's. They throw Error if this player does not see it.
+    // The player's own avatar, and another player's, as things. They throw Error if this player does not see the
+    // avatar.
     const Thing& Self() const { return Sees(*this); }
     const Thing& Sees(const TestPlayer& other) const;
 
     // Each of these gives what has arrived since it was last called, oldest first.
     std::vector<ChatLine> TakeChat() const;
-    // The records last until the next call.
+    // The records last until the next TakeEvents.
     std::vector<Record> TakeEvents() const;
     // The game's own packets that have this id, such as ShopHandler::PKT_S_SOLD.
     template <typename Packet>
@@ -68,7 +69,8 @@ public:
         for (const std::string& body : TakeBodies(id)) packets.push_back(*detail::ParseMessage<Packet>(body));
         return packets;
     }
-    // The texts of refusals that no function here has returned, of leaving a room, and of the end of the connection.
+    // The server's texts: refusals that no function here has returned, why the player left a room, and why the
+    // connection ended.
     std::vector<std::string> TakeNotices() const;
 
     // Goes offline for good.
@@ -77,7 +79,7 @@ public:
     void Drop() const;
     Result<> Reconnect() const;
 
-    // For all else. The callbacks that it has are this class's, so leave those as they are.
+    // The client itself, for anything else. This class has set its callbacks, so do not replace them.
     Client& GetClient() const;
 
 private:

@@ -18,9 +18,10 @@
 
 namespace tickroom {
 
-// A game's real server for its tests, with no socket, no thread and no waiting. It runs only within the calls below, on
-// the caller's thread and on a clock of its own, so a test does the same each time. Its store is SQLite, in a temporary
-// folder. It needs no particular test framework, and throws Error where it cannot do what it is asked.
+// A game's real server for its tests, with no socket, no thread and no waiting. Link tickroom::Testing. The server runs
+// only inside the functions of this class and of TestPlayer. It runs on the caller's thread and on a clock of its own,
+// so a test does the same each time. Its store is SQLite, in a temporary folder. It needs no particular test framework,
+// and throws Error when it cannot do what it is asked.
 class TestServer {
 public:
     using SetUp = std::function<void(Server&)>;
@@ -37,19 +38,20 @@ public:
     // Logs in to the account of that name, which is made at first use and needs no password. The second name is that of
     // one of the account's other characters.
     TestPlayer Connect(const std::string& name, const std::string& character = {});
-    // Connects, and enters a room of that type.
+    // Connects, and enters a room of that type. Throws the Failure if the player is refused.
     TestPlayer Join(const std::string& name, const std::string& roomType, const Options& options = {});
-    // As a client would: as a guest, with a password, or through the game's own Authenticator.
+    // Logs in as a client would: as a guest, with a password, or through the game's own Authenticator.
     Result<TestPlayer> LogIn(const Login& login);
 
     // Lets time pass, tick by tick at the server's tick_rate. Afterwards all that was sent has arrived, and all that
     // was to be saved is stored. Tick(0) does only that.
     void Tick(int count = 1);
     void Advance(Duration time);
-    // False if the condition still does not hold after that time.
+    // Lets time pass until the condition holds. Returns false if it still does not hold after `limit`.
     [[nodiscard]] bool TickUntil(const std::function<bool()>& condition, Duration limit = std::chrono::minutes(1));
 
-    // Gives the function an OnResult to pass to the server, and returns its result:
+    // Waits for a function of the server that takes an OnResult<T>. `start` is given the callback to pass on, and time
+    // passes until that has its result. Name T unless the result is a Result<>.
     //
     //     test.Await([&](auto done) { test.GetServer().PostToPlayer(ann.Id(), gift, done); })
     template <typename T = std::monostate, typename Start>
@@ -77,9 +79,10 @@ public:
     Scene& SceneOf(const std::string& roomId);
     GameObject AvatarOf(const TestPlayer& player);
 
-    // Another object after each restart.
+    // The server itself. A restart or a crash replaces it, so do not keep the reference across one.
     Server& GetServer();
-    // These three go on across restarts. Errors has the lines of that level, such as those for a script that threw.
+    // These three cover all restarts. Errors gives the log's lines of the level error, such as that for a script which
+    // threw. Count gives one of the engine's counters, such as "calls.failed".
     std::string Log() const;
     std::vector<std::string> Errors() const;
     std::uint64_t Count(std::string_view counter) const;
