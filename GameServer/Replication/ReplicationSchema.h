@@ -89,9 +89,10 @@ struct ReplicatedCollection {
 
 }  // namespace detail
 
-// One value of a T that clients get: a member, or a function of const T&. It may be a number, a bool, an enumeration,
-// an Entity, or a reference to a string. A number is sent as a whole multiple of its step, in 32 bits with a sign. A
-// 64-bit integer whose step is 1 is sent exactly.
+// Describes one value of a T that clients get. The reader is a pointer to a member, or a function of const T&. The
+// value may be a number, a bool, an enumeration, an Entity, or a reference to a string. An Entity arrives as a thing
+// id. A number is sent as a whole multiple of its step, in 32 bits with a sign, so give a fraction a step such as 0.01.
+// A 64-bit integer whose step is 1 is sent exactly.
 template <typename T>
 struct Field : detail::UntypedField {
     template <typename Reader>
@@ -124,23 +125,26 @@ struct Field : detail::UntypedField {
     }
 };
 
-// Who gets an event. With neither member, everyone in the room.
+// Says who gets an event, by pointing to a member of the event. With neither pointer set, everyone in the room does.
 template <typename T>
 struct Audience {
-    // Those who see this object, also if it went in the same tick.
+    // The players who see the object that this member names, even if it was destroyed in the same tick.
     Entity T::*about = nullptr;
-    // The player with this avatar.
+    // The player whose avatar this member names.
     Entity T::*to = nullptr;
 };
 
-// The components, lists, maps and events that clients get. They learn the names and fields when they connect, so they
-// need no generated code. Fill it once; rooms share it. Passing a limit, or using a name twice, throws Error.
+// Lists the components, lists, maps and events that clients get. Clients learn the names and fields when they connect,
+// so they need no generated code. GameDefinition::Replication gives the game's schema. Fill it before the server
+// starts, since all rooms share it. Passing a limit, or using a name twice, throws Error.
+//
+// Adding a component here does not save it. For that, register it with GameDefinition::Scenes too.
 class ReplicationSchema {
 public:
     static constexpr std::size_t kMaxTypes = 256;
     static constexpr std::size_t kMaxFieldsOfAType = 64;
     static constexpr std::size_t kMaxComponentFields = 1024;
-    // A longer text is cut, and so is what passes the second limit in one object or event.
+    // A longer text is cut. So are texts that together pass the second limit, in one object or event.
     static constexpr std::size_t kMaxTextBytes = 4096;
     static constexpr std::size_t kMaxTextBytesTogether = 16'384;
     // Of one object's list or map. The rows that pass these are left out, which is logged and counted.
@@ -148,9 +152,11 @@ public:
     static constexpr std::size_t kMaxCollectionBytes = 262'144;
     static constexpr std::size_t kMaxKeyBytes = 256;
 
-    // It starts with Object, Avatar and Animator.
+    // A new schema already has the components Object, Avatar and Animator.
     ReplicationSchema();
 
+    // Sends these fields of a component to everyone who sees its object.
+    //
     //     schema.AddComponent<Health>("Health", {{"points", &Health::points}, {"shield", &Health::shield, 0.01}});
     template <typename T>
     void AddComponent(std::string name, std::initializer_list<Field<T>> fields = {}) {
@@ -162,9 +168,11 @@ public:
                           detail::ComponentTypeOf<T>()});
     }
 
-    // What follows is read only in a tick in which its component has been handed out for writing, so a field's function
-    // must depend on nothing but its argument.
+    // Lists, maps and components with a narrower audience are read only in a tick in which their component has been
+    // handed out for writing. So the function of such a field must depend on nothing but its argument.
 
+    // Sends a component to only some of those who see its object.
+    //
     //     schema.AddComponent<Purse>("Purse", {{"gold", &Purse::gold}}, ShownTo::Owner);
     template <typename T>
     void AddComponent(std::string name, std::initializer_list<Field<T>> fields, ShownTo shownTo) {
@@ -173,8 +181,9 @@ public:
                          [](const void* component, const detail::RowVisitor& visit) { visit(0, {}, component); });
     }
 
-    // A member of a component that is a vector, an array or the like. Clients are sent the rows that differ from those
-    // that were at the same index. Without fields, a row that is a number, a string or an Entity has one, "value".
+    // Sends a member of a component that is a vector, an array or the like. Clients are sent the rows that differ from
+    // those that were at the same index. A row that is a number, a string or an Entity needs no fields, and gets one
+    // called "value".
     //
     //     schema.AddList("Bag", &Bag::stacks, {{"item", &Stack::item}, {"count", &Stack::count}}, ShownTo::Owner);
     template <typename T, typename List>
@@ -213,7 +222,7 @@ public:
         AddCollection<T>(std::move(name), FieldsOfRow(fields), shape, shownTo, eachRow, PlaceOfMember(member));
     }
 
-    // From then on, each T that is sent in a room's world goes to clients, reliably and in order.
+    // Sends clients each T that World::Send is given in a room, reliably and in order.
     template <typename T>
     void AddEvent(std::string name, std::initializer_list<Field<T>> fields = {}, Audience<T> audience = {}) {
         const auto open = [](World& world) -> detail::ValueSource {
@@ -226,7 +235,7 @@ public:
             {std::move(name), {fields.begin(), fields.end()}, open, reader(audience.about), reader(audience.to)});
     }
 
-    // Of x, y and height. By default 0.5, which suits centimetres.
+    // Sets the precision with which x, y and height are sent. The default is 0.5, which suits centimetres.
     void SetPositionStep(double step);
 
     // For the room's own use.

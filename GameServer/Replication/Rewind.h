@@ -20,7 +20,7 @@ public:
 
     // For the room's own use, after each tick.
     void Remember(std::uint64_t tick, const Place& place);
-    // Between two ticks it is on the line between them. Nothing if it was not there yet.
+    // Where the object was at that tick, interpolated for a fraction of a tick. Nothing if it was not there yet.
     std::optional<Place> PlaceAt(double tick) const;
 
 private:
@@ -29,8 +29,9 @@ private:
     std::array<Place, kTicks> places_;
 };
 
-// Like the scene's casts, but the solid colliders of Rewindable objects are where the shooter's player saw them, by the
-// lag in its PlayerInput. Everything else is where it is now. The shooter's own colliders are left out.
+// Casts with lag compensation. They are like the scene's casts, but meet the solid colliders of Rewindable objects
+// where the shooter's player saw them. PlayerInput::lagTicks of the shooter says how long ago that was. Everything else
+// is where it is now. The shooter's own colliders are left out.
 std::optional<SceneHit> RaycastAsSeenBy(GameObject shooter, Vec2 origin, Vec2 direction, float maxDistance,
                                         std::uint32_t mask = kAllLayers);
 std::optional<SceneHit> ShapeCastAsSeenBy(GameObject shooter, const Shape& shape, Vec2 displacement,

@@ -4,7 +4,8 @@
 
 namespace tickroom {
 
-// Where rooms report what players say. It is called on a room's thread, so it must not wait for a disk.
+// Takes the lines that players say, for the chat log. Server::Chat gives the server's own. Rooms call Record on their
+// job queues, so it must be safe for several threads and must not wait for a disk.
 class ChatRecorder {
 public:
     virtual ~ChatRecorder() = default;

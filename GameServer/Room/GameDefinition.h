@@ -21,35 +21,41 @@ class NavCache;
 class RoomFactory;
 }  // namespace detail
 
-// All that makes a game: its scripts, what clients see, and its kinds of room. Fill it before the server starts; from
-// then on every thread reads it.
+// Holds all that makes a game: its scripts and saved components, what clients see, and its room types. Server::Game
+// gives the server's own. Fill it before the server starts, since every thread reads it from then on.
 class GameDefinition {
 public:
+    // Maps, levels, clips and tables are read from this folder.
     explicit GameDefinition(std::filesystem::path assets);
 
+    // Register scripts and prefabs here, and the components that checkpoints and hashes cover.
     SceneRegistry& Scenes() { return *scenes_; }
+    // Register the components and events that clients get here.
     ReplicationSchema& Replication() { return replication_; }
     ResourceManager& Resources() { return resources_; }
 
-    // Loads its resources. Throws Error for a name that is taken or a value that is out of range.
+    // Adds a copy of the type, so set its hooks first, and loads its maps, clips and tables. Throws Error for a name
+    // that is empty or taken, a missing onJoin, a value that is out of range, or a file that cannot be loaded.
     void AddRoomType(RoomType type);
 
-    // Each gives a navigation mesh for RoomType::navMesh, and throws Error. The same content is baked once. Call
-    // BakeMap after the prefabs have been added, since an object whose class is a prefab is no wall, and give it the
-    // scale that PlaceMap gets. A level is an OBJ or a glTF file among the resources.
+    // Each of these two gives a navigation mesh for RoomType::navMesh, or throws Error. The same content is baked only
+    // once. Call BakeMap after the prefabs have been added, since a map's object whose class is a prefab is not a wall.
+    // Give it the same scale as PlaceMap. A level is an OBJ or a glTF file among the resources.
     std::shared_ptr<const NavMesh> BakeMap(std::string_view map, float unitsPerPixel, const NavSettings& settings = {});
     std::shared_ptr<const NavMesh> BakeLevel(std::string_view level, const LevelAxes& axes,
                                              const NavSettings& settings = {});
 
-    // Change it whenever the same inputs would give another state. A replay of another version is not compared.
+    // Change it whenever the same inputs would lead to another state. A replay of another version is still played, but
+    // its hashes are not compared.
     std::string simulationVersion;
-    // Unless it is empty, a client must give this in its hello.
+    // Unless this is empty, the server refuses a client whose hello names another game version.
     std::string clientVersion;
     // How many characters an account may have, its first included. At most 100.
     std::size_t maxCharacters = 1;
     // How many players a party may have. At most 100; with 1 there are no parties.
     std::size_t maxPartySize = 1;
-    // For `check-store`: given a stored character, throws if this build cannot read it.
+    // The command `check-store` calls this with each stored character that is not empty. Throw if this build cannot
+    // read the character.
     std::function<void(const std::string& state)> checkCharacter;
 
     // For the server's own use.

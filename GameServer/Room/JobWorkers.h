@@ -15,11 +15,12 @@ namespace tickroom {
 class JobQueue;
 class JobSystem;
 
-// Lends a JobSystem's workers to one schedule. Help waits in line with the rooms, and takes turns with them between
-// tasks, so it uses only what they leave idle.
+// Lets one Schedule run its systems in parallel on the workers of a JobSystem. A room sets this up by itself. The
+// schedule's tasks wait in line with the rooms and take turns with them, so they use only the time that rooms leave
+// idle.
 class JobWorkers final : public Workers {
 public:
-    // The name is what the watchdog calls a system that is stuck on a helper.
+    // The watchdog logs this name when a system is stuck on one of the workers.
     JobWorkers(JobSystem& jobs, std::string name) : jobs_(jobs), name_(std::move(name)) {}
 
     std::size_t HelperCount() const override;

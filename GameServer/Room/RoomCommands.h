@@ -15,7 +15,8 @@
 
 namespace tickroom {
 
-// With the player's state. If the other room cannot be had, the player is told and stays.
+// Takes the avatar's player to another room, with their character. If no such room takes them, the player is told why
+// and stays.
 struct MovePlayer {
     Entity avatar;
     RoomRequest to;
@@ -27,29 +28,32 @@ struct KickPlayer {
     std::string reason;
 };
 
-// Saves all the room's characters, and its checkpoint, in one transaction. RoomType::onSaved then gets these two.
+// Saves all the room's characters, and its checkpoint, in one transaction. Once that is durable, RoomType::onSaved is
+// given the avatar and the tag. The avatar may be empty.
 struct SaveNow {
     Entity avatar;
     std::string tag;
 };
 
-// A locked room admits only those who hold a reserved seat.
+// Locks or unlocks the room. A locked room admits only those who hold a reserved seat.
 struct LockRoom {
     bool isLocked = true;
 };
 
-// Its players are told the reason, and are then in no room.
+// Ends the room and erases its checkpoint. Its players are saved and told the reason, and are then in no room.
 struct CloseRoom {
     std::string reason;
 };
 
-// A packet of the game's own, from a generated MakeSendBuffer. Without an avatar it goes to everyone.
+// Sends one of the game's own packets, from a generated MakeSendBuffer, to the avatar's player. Without an avatar it
+// goes to everyone in the room.
 struct SendPacket {
     Entity avatar;
     SendBuffer frame;
 };
 
-// Hands a message to Server::OnPost, outside the room. The avatar may be left out.
+// Hands a Protobuf message to Server::OnPost, outside the room. The avatar may be left out. The message is not stored,
+// so a crash may lose it.
 struct PostToServer {
     PackedMessage message;
     Entity avatar{};
@@ -74,7 +78,7 @@ struct SubmitScore {
     Entity avatar;
     std::string board;
     std::int64_t points = 0;
-    // If false it replaces their score, as a rating must.
+    // If false, the points replace the player's score even when they are fewer, as a rating needs.
     bool keepsBest = true;
 };
 

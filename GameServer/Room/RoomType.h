@@ -20,21 +20,21 @@
 
 namespace tickroom {
 
-// What a room type's functions are given.
+// Tells a room type's hook which room it is running for.
 struct RoomContext {
     Scene& scene;
     const std::string& id;
-    // All of the type's, with this room's values.
+    // Every option of the room type, with this room's value for it.
     const Options& options;
     const ResourceManager& resources;
-    // Given a player's avatar and a thing id that their client has named, returns the object. That is false unless the
-    // client sees it now. Replays have the answers.
+    // Turns a thing id that a client has named into the object. The first argument is that player's avatar. The object
+    // is false unless the client sees it now. The answers are recorded, so a replay gets the same ones.
     std::function<GameObject(GameObject avatar, std::uint32_t thing)> findThing{};
 };
 
 // When the reply to a call in a room is sent. A failure never waits for a save.
 enum class ReplyTime {
-    // Behind the next snapshot, so the client already sees what the call has changed.
+    // After the next snapshot, so the client already sees what the call has changed.
     AfterTick,
     // Only once what the call has changed would survive a crash.
     OnceSaved,
@@ -57,62 +57,74 @@ inline std::string NameOfParcel(const std::string& type) {
 
 }  // namespace detail
 
+// The player who is joining or leaving a room.
 struct PlayerInfo {
     PlayerId id = 0;
     std::string name;
-    // What saveState last returned for them, in any room. Empty at first.
+    // The character with which the player entered: what saveState last returned for them, in a room of any type. It is
+    // empty for a new player.
     std::string state;
 };
 
-// A kind of room. Its functions run on the room's thread, and all rooms share them: keep state in the scene, so that
-// replays and checkpoints have it.
+// Describes a kind of room: its settings and its hooks. Give it to GameDefinition::AddRoomType. Only the name and
+// onJoin are required.
+//
+// Unless noted, a hook runs on its room's job queue, and must not wait. All rooms of the type share the hooks, and may
+// run them at the same time. So keep state in the scene, where replays and checkpoints also have it.
 struct RoomType {
+    // An emptyTimeout that never ends.
     static constexpr Duration kStaysOpen = Duration::max();
+    // The most that saveState may return.
     static constexpr std::size_t kMaxStateBytes = std::size_t{1024} * 1024;
 
     std::string name;
-    // From 1 to 10,000.
+    // How many players a room holds, from 1 to 10,000. Reserved seats count.
     std::uint32_t capacity = 100;
     // The keys that a request may set, with their defaults.
     Options options;
-    // Throws Error to refuse the values of a new room. It runs on the lobby's thread.
+    // Checks the options of a room that is about to open. Throw Error to refuse them. It runs in the lobby.
     std::function<void(const Options&)> checkOptions;
     // If false, only the server can put players into it.
     bool clientsMayJoin = true;
-    // How long a room goes on without players or reservations.
+    // How long a room stays open without players or reserved seats. By default it closes at once. See kStaysOpen.
     Duration emptyTimeout{};
-    // Its rooms are saved whole, and survive a restart. Every component on its objects must then be registered.
+    // If true, each room is saved whole and survives a restart. Every component on its objects must then be registered
+    // with GameDefinition::Scenes.
     bool checkpoints = false;
 
-    // Zero for the server's tick_rate.
+    // The length of a tick, up to 10 s. Zero stands for the server's tick_rate.
     Duration tickPeriod{};
+    // How many times FixedUpdate and physics run in a tick, from 1 to 100.
     int fixedStepsPerTick = 1;
     PhysicsSettings physics;
     ViewSettings view;
-    // How far back a shot may look; 30 ticks at most.
+    // How far back in time RaycastAsSeenBy may look. It never looks back more than 30 ticks.
     Duration maxRewind = std::chrono::milliseconds(400);
 
-    // Loaded when the type is added, for ResourceManager's Get functions.
+    // Files in the assets folder. AddRoomType loads them, and hooks get them from RoomContext::resources.
     std::vector<std::string> maps;
     std::vector<std::string> clips;
     std::vector<std::string> tables;
 
-    // Adds systems and singletons, and no entity, to a room that is new or about to be restored.
+    // Adds systems and singletons to a room that is new or about to be restored. It must create no entity. If it
+    // throws, the room does not open.
     std::function<void(const RoomContext&)> onSetUp;
-    // Then fills the scene of a new one. If either throws, the room closes.
+    // Fills the scene of a new room, after onSetUp. It does not run for a restored room. If it throws, the room closes.
     std::function<void(const RoomContext&)> onCreate;
-    // Returns the player's avatar, a root object. The room adds Avatar and PlayerInput to it, and destroys it when the
-    // player leaves. Throwing refuses the player, with the message.
+    // Creates and returns the player's avatar, which must have no parent. The room adds Avatar and PlayerInput to it,
+    // and destroys it when the player leaves. If the hook throws, the player is refused with the exception's text. It
+    // does not run again for a player who resumes.
     std::function<GameObject(const RoomContext&, const PlayerInfo&)> onJoin;
-    // Once for each onJoin that returned.
+    // Runs when a player leaves, before their last saveState, and once for each onJoin that returned. The avatar is
+    // false if it has been destroyed.
     std::function<void(const RoomContext&, const PlayerInfo&, GameObject avatar)> onLeave;
-    // The player's character, usually a serialised Protobuf message. It is stored, and goes with them to the next room.
-    // It must change nothing. Without it, the state passes through.
+    // Returns the player's character, usually a serialised Protobuf message. The character is stored, and the next
+    // onJoin gets it as PlayerInfo::state. The hook must change nothing. Without it, the character stays as it came.
     std::function<std::string(GameObject avatar)> saveState;
     // Answers a SaveNow, once that is durable. The avatar is false if it has gone meanwhile.
     std::function<void(const RoomContext&, GameObject avatar, const std::string& tag)> onSaved;
 
-    // Handles a Protobuf message that a packet handler has given to Player::PostToRoom, before the next tick.
+    // Handles a Protobuf message that a packet's handler has given to Player::PostToRoom. It runs before the next tick.
     template <typename Message>
     void OnMessage(std::function<void(GameObject avatar, const Message&)> handle) {
         messages[std::string(Message().GetTypeName())] = [call = std::move(handle)](GameObject avatar,
@@ -123,22 +135,26 @@ struct RoomType {
             call(avatar, message);
         };
     }
+    // What OnMessage has added, by the name of the message's type.
     std::map<std::string, std::function<void(GameObject, const std::string&)>> messages;
 
-    // For how many ordinary rooms one with these options counts, when a client opens it. Without it, for one. Give a
-    // type that takes much memory or time a weight, so that one client cannot open many. It runs on the lobby's thread.
+    // Says how many ordinary rooms a room with these options counts as, in the limits on what a client may open.
+    // Without it, each counts as one. Give a weight to a type that takes much memory or time, so that one client cannot
+    // open many. It runs in the lobby.
     std::function<std::size_t(const Options&)> weigh{};
 
-    // After a room has been rebuilt from its checkpoint, and before its first tick. A new version of the game brings
-    // old objects up to date here. If it throws, the room is not restored.
+    // Runs after a room has been rebuilt from its checkpoint, and before its first tick. A new version of the game
+    // brings old objects up to date here. It runs after every restore, so it must leave alone what is up to date. If it
+    // throws, the room is not restored.
     std::function<void(const RoomContext&)> onRestore{};
-    // Once all the players of a match from a queue are inside. It is given their avatars, team by team.
+    // Runs once all the players that a queue has matched are inside. It is given their avatars, team by team.
     std::function<void(const RoomContext&, const std::vector<std::vector<GameObject>>& teams)> onMatch{};
-    // After one of the type's tables has been reloaded, and GetTable gives the new one.
+    // Runs after one of the type's tables has been reloaded. GetTable then gives the new one.
     std::function<void(const RoomContext&, const std::string& table)> onTableReloaded{};
 
-    // Serves a call of a service, such as Shop::Buy, before the next tick. The client is told the text of a Failure.
-    // Any other exception is logged.
+    // Serves a call of a service, such as Shop::Buy, before the next tick. The client is told the text of a Failure
+    // that the function returns or throws. Any other exception is logged, and the client learns only that the call
+    // failed. Nothing is undone, so check first and then change.
     template <typename Call>
     void OnCall(std::function<Result<typename Call::Reply>(const RoomContext&, GameObject avatar,
                                                            const typename Call::Request&)>
@@ -158,8 +174,9 @@ struct RoomType {
         AddHandler<Message>(detail::RoomHandler::Kind::Post, std::move(handle));
     }
 
-    // Gives a player a parcel that is waiting for them. It leaves the store in the transaction that next saves their
-    // character. To leave it there, throw a Failure before changing anything; it is offered again in their next room.
+    // Gives a player a parcel that is waiting for them. The parcel leaves the store in the transaction that next saves
+    // their character. To leave it there, throw a Failure before changing anything. It is then offered again in the
+    // player's next room.
     template <typename Message>
     void OnParcel(std::function<void(const RoomContext&, GameObject avatar, const Message&)> take) {
         AddHandler<Message>(detail::RoomHandler::Kind::Parcel, std::move(take));
@@ -168,7 +185,8 @@ struct RoomType {
     // What those three have added, by the name of the call or of the message's type. For the engine's own use.
     std::map<std::string, detail::RoomHandler, std::less<>> handlers{};
 
-    // From GameDefinition::BakeMap or BakeLevel. With that of a level, characters walk on its ground.
+    // The mesh on which agents find their paths, from GameDefinition::BakeMap or BakeLevel. With a level's mesh,
+    // avatars also walk on that level's ground.
     std::shared_ptr<const NavMesh> navMesh{};
     // What each input does to an avatar that has a Character. By default it walks.
     StepFunction step{};
