@@ -36,17 +36,19 @@ enum class Reason {
 // A room's options, or a filter on them.
 using Options = std::map<std::string, std::string, std::less<>>;
 
+// Describes a room, as in a list of rooms or after a join.
 struct RoomInfo {
     std::string id;
     std::string type;
     Options options;
-    // Reserved seats included.
+    // It counts reserved seats too.
     std::uint32_t players = 0;
     std::uint32_t capacity = 0;
     bool isPrivate = false;
     bool isLocked = false;
 };
 
+// Says which room a player wants to join or create.
 struct RoomRequest {
     enum class Mode { JoinOrCreate, Join, Create, ById };
 
@@ -67,13 +69,13 @@ struct RoomRequest {
 struct Endpoint {
     std::string host;
     std::uint16_t port = 0;
-    // Of its WebSocket. Empty if it has none.
+    // The URL of its WebSocket. Empty if it has none.
     std::string url;
 
     bool operator==(const Endpoint&) const = default;
 };
 
-// One tick's worth of steering, in the units of C_INPUT.
+// A player's move, aim and buttons for one tick, in the units of C_INPUT.
 struct Input {
     static constexpr std::int32_t kFullMove = 1000;
     static constexpr std::uint32_t kAimPerDegree = 100;
@@ -88,7 +90,7 @@ struct Input {
     std::uint32_t viewFraction = 0;
 };
 
-// What a client needs to predict its own object.
+// What a client needs to predict its avatar.
 struct OwnState {
     std::uint32_t thing = 0;
     float speed = 0;
@@ -102,7 +104,7 @@ struct OwnState {
 
 namespace detail {
 
-// The rest of it, in a room on a level or with a step function.
+// What an avatar has beside its OwnState, in a room on a level or with a step function.
 struct OwnStep {
     std::string function;
     float height = 0;
@@ -113,6 +115,7 @@ struct OwnStep {
 
 enum class ChatScope { Room, Whisper, Server, Notice, Party };
 
+// One line of chat, as a client receives it.
 struct ChatLine {
     ChatScope scope = ChatScope::Room;
     std::string text;
@@ -121,6 +124,7 @@ struct ChatLine {
     std::string to;
 };
 
+// A player's id and name.
 struct NamedPlayer {
     PlayerId id = 0;
     std::string name;
@@ -170,6 +174,7 @@ struct CollectionType {
     Shape shape = Shape::Single;
 };
 
+// All that a game replicates. The server sends it to each client before the welcome.
 struct Schema {
     // The first is "Object", which every thing has: x, y, rotation, height and kind.
     std::vector<RecordType> components;

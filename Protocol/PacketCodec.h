@@ -5,7 +5,7 @@
 
 #include "ServerCore/Base/SendBuffer.h"
 
-// What generated packet handlers stand on.
+// What the headers from the packet generator need to parse and to serialise packets.
 
 namespace google::protobuf {
 class Message;
@@ -14,14 +14,16 @@ class MessageLite;
 
 namespace tickroom {
 
+// What a generated Dispatch did with a packet. No handler runs for UnknownId or BadBody, and Dispatch closes nothing.
 enum class DispatchResult { Handled, UnknownId, BadBody };
 
+// Describes one packet in a generated class's kPackets.
 struct PacketInfo {
     std::uint16_t id = 0;
     std::string_view name;
     // The full name of its message, such as "hill.C_BANK".
     std::string_view type{};
-    // Whether the handler has a function for it.
+    // Whether this end receives it, and so has a handler for it.
     bool isReceived = false;
 };
 
@@ -47,8 +49,9 @@ DispatchResult ParseAndHandle(void (*handler)(Session&, const Packet&), Session&
 
 }  // namespace detail
 
-// Protobuf writes a line to standard error for each string that a peer spoils, on the thread that parses it. A program
-// that faces strangers calls this once, before its threads start. It affects the whole process.
+// Turns off Protobuf's own log, for the whole process. Otherwise Protobuf writes a line to standard error, from the I/O
+// thread, for each received string that is not UTF-8. A program that faces strangers calls this once, before its
+// threads start.
 void SilenceProtobufLog();
 
 }  // namespace tickroom

@@ -27,14 +27,15 @@ struct Record {
     std::span<const std::int32_t> numbers;
     std::span<const std::string> texts;
 
-    // Nothing unless there are enough numbers and texts for the type. It takes the first of each.
+    // Makes a record from the first numbers and texts. It returns nothing if there are too few for the type.
     static std::optional<Record> Take(const RecordType& type, std::span<const std::int32_t> numbers,
                                       std::span<const std::string> texts);
 
     explicit operator bool() const { return type != nullptr; }
     double Number(std::string_view field) const;
     std::string_view Text(std::string_view field) const;
-    // Exact for a 64-bit number, which a double is not beyond 2^53. Cast it for an unsigned one. Any other is rounded.
+    // Reads a 64-bit field exactly, which Number cannot do beyond 2^53. Cast the result if the field is unsigned. A
+    // field of any other type is rounded.
     std::int64_t Integer(std::string_view field) const;
 };
 
@@ -99,7 +100,7 @@ private:
 
 }  // namespace detail
 
-// A replicated object, as a client has it.
+// One of the server's objects, as a client knows it.
 struct Thing {
     // It may be given to another thing once this one has left.
     std::uint32_t id = 0;
@@ -117,13 +118,13 @@ struct Thing {
     float RotationDegrees() const { return ObjectField(2); }
     float Height() const { return ObjectField(3); }
     const std::string& Kind() const { return texts[0]; }
-    // False if it has no such component, or does not show it to this player.
+    // The record converts to false if the thing has no such component, or does not show it to this player.
     Record Get(std::string_view component) const;
     // Whether it shows this player a component, list or map of that name. A list or a map may be empty.
     bool Has(std::string_view name) const;
     // The rows of a list or a map, in the order of their keys. There are none if it has no such list or map.
     std::span<const ReplicatedRow> Rows(std::string_view collection) const;
-    // False if there is no row at that index or key.
+    // The record converts to false if there is no row at that index or key.
     Record FindRow(std::string_view collection, std::int64_t key) const;
     Record FindRow(std::string_view collection, std::string_view key) const;
 
@@ -133,7 +134,7 @@ private:
     }
 };
 
-// What one client sees of its room. One thread at a time.
+// The things that one client sees in its room. Only one thread at a time may use it.
 class ReplicatedWorld {
 public:
     static constexpr std::uint32_t kMaxId = 1 << 22;
@@ -146,16 +147,19 @@ public:
     ReplicatedWorld& operator=(const ReplicatedWorld&) = delete;
 
     const Schema& GetSchema() const { return schema_; }
-    // In no order. References last until the next snapshot.
+    // They are in no order. References last until the next snapshot.
     std::span<const Thing> Things() const { return things_; }
     const Thing* Find(std::uint32_t id) const {
         return id < places_.size() && places_[id] != 0 ? &things_[places_[id] - 1] : nullptr;
     }
 
-    // Of the last snapshot; 0 before the first.
+    // The tick of the last snapshot, or 0 before the first.
     std::uint32_t Tick() const { return tick_; }
+    // The sequence number of the last input that the server is done with.
     std::uint32_t LastInput() const { return lastInput_; }
+    // Whether the last snapshot left some changes out, which later ones bring.
     bool IsPartial() const { return isPartial_; }
+    // The player's avatar, exactly.
     const OwnState& Own() const { return own_; }
 
     // The rest is for whoever reads the connection. Each returns what is wrong with the server's data, or null; after a
@@ -185,7 +189,7 @@ private:
     std::uint64_t arrivals_ = 0;
     std::uint32_t tick_ = 0;
     std::uint32_t lastInput_ = 0;
-    // Of the snapshot that the rows in hand follow. With a lane, later snapshots may have overtaken them.
+    // Of the snapshot that the rows in hand follow. With a UDP lane, later snapshots may have overtaken them.
     std::uint32_t rowsTick_ = 0;
     bool isPartial_ = false;
     OwnState own_;

@@ -28,7 +28,8 @@ namespace detail {
 [[noreturn]] void Throw(const Failure& failure);
 }  // namespace detail
 
-// A value or a Failure. Result<> says only whether something was done.
+// The outcome of something that may fail: a value or a Failure. It converts to true if it holds a value.
+// Result<> has no value to give, and says only whether something was done.
 template <typename T = std::monostate>
 class Result {
 public:
@@ -41,7 +42,7 @@ public:
     // NOLINTEND(google-explicit-constructor, misc-explicit-constructor)
 
     explicit operator bool() const { return value_.has_value(); }
-    // These two throw the Failure, if it is one.
+    // These two give the value. If the result is a failure, they throw it as a Failure.
     const T& operator*() const {
         if (!value_) detail::Throw(AsFailure());
         return *value_;
@@ -50,7 +51,7 @@ public:
     // To pass a failure on as a result of another type.
     Failure AsFailure() const { return Failure(error, reason); }
 
-    // Empty and Unknown for a value.
+    // The failure's text and reason. For a value they are empty and Unknown.
     std::string error;
     Reason reason = Reason::Unknown;
 
@@ -58,7 +59,7 @@ private:
     std::optional<T> value_;
 };
 
-// Given the result of something that takes a while, exactly once.
+// Your function for the result of something that takes a while. It is called exactly once.
 template <typename T = std::monostate>
 using OnResult = std::function<void(Result<T>)>;
 

@@ -7,6 +7,7 @@
 
 namespace tickroom {
 
+// Raw bytes. The first two only refer to bytes that something else holds, and ByteList owns its bytes.
 using ConstBytes = std::span<const std::byte>;
 using MutableBytes = std::span<std::byte>;
 using ByteList = std::vector<std::byte>;

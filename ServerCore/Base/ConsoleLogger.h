@@ -9,8 +9,9 @@
 
 namespace tickroom {
 
-// Writes to standard error from a thread of its own. Destroying it writes what is still queued. A standard
-// error that nobody reads holds up neither the file nor the destructor.
+// The Logger of a real server. It writes to standard error, and to a file if you add one, from a thread of its own.
+// Destroying it writes what is still queued. If nobody reads standard error, neither the file nor the destructor is
+// held up.
 class ConsoleLogger final : public Logger {
 public:
     // Beyond this the oldest lines are dropped, and their number is logged at the end.
@@ -19,8 +20,9 @@ public:
     explicit ConsoleLogger(LogLevel threshold, LogFormat format = LogFormat::Text);
     ~ConsoleLogger() override;
 
-    // From now on it also writes this file. A full one is renamed with a number, and so many of those are kept. The
-    // file pauses while its disk has less free space than the last argument. Throws Error.
+    // From now on it also writes to this file. At maxBytes the file is renamed with a number, and olderFiles of those
+    // are kept. Nothing is written to the file while its disk has less than minFreeBytes free. Throws Error when the
+    // file cannot be opened.
     void AddFile(const std::filesystem::path& path, std::size_t maxBytes, std::size_t olderFiles,
                  std::size_t minFreeBytes = 0);
 

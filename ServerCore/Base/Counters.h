@@ -14,7 +14,8 @@
 
 namespace tickroom {
 
-// A number that only grows. Any thread. It has a cache line to itself, so busy counters do not slow each other.
+// A number that only grows. Any thread may use it.
+// It has a cache line to itself, so busy counters do not slow each other.
 class alignas(64) Counter {
 public:
     void Add(std::uint64_t amount = 1) { value_.fetch_add(amount, std::memory_order_relaxed); }
@@ -24,7 +25,7 @@ private:
     std::atomic<std::uint64_t> value_ = 0;
 };
 
-// Counts durations by size. Any thread.
+// A histogram of durations, whose buckets end at kBoundsMs. Any thread may use it.
 class Timing {
 public:
     static constexpr std::array kBoundsMs{0.1,  0.25, 0.5,  1.0,  2.5,  5.0,  7.5,   10.0,  12.5,
@@ -32,7 +33,8 @@ public:
 
     void Record(Duration duration);
 
-    // Of those up to that bound and over the one before; one place further, of those over all.
+    // How many durations were at most kBoundsMs[bucket], and over the bound before it. The bucket kBoundsMs.size()
+    // counts those over the last bound.
     std::uint64_t CountIn(std::size_t bucket) const { return buckets_[bucket].load(std::memory_order_relaxed); }
     Duration Sum() const { return Duration(sum_.load(std::memory_order_relaxed)); }
 
@@ -41,7 +43,7 @@ private:
     std::atomic<Duration::rep> sum_ = 0;
 };
 
-// One server's counters by name. Any thread.
+// One server's counters and timings, by name. Any thread may use it.
 class Counters {
 public:
     // Creates the counter on first use. It takes a lock, so a hot path keeps the reference, which stays valid.

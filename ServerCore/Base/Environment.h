@@ -6,7 +6,8 @@
 
 namespace tickroom {
 
-// What would otherwise be global. Copy it freely; the three objects outlive everything that is given them.
+// The clock, the log and the counters that the parts of one server share, in place of globals. Copy it freely. It holds
+// only references, so you must keep the three alive for longer than anything that is given the Environment.
 struct Environment {
     const Clock& clock;
     Logger& log;

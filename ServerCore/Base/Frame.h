@@ -7,7 +7,8 @@
 
 namespace tickroom {
 
-// What precedes every packet on the wire: two little-endian uint16.
+// What precedes every packet's body on the wire: two little-endian uint16. The header and the body make a frame.
+// Read and Write need at least kSizeBytes bytes, and do not check that.
 struct FrameHeader {
     static constexpr std::size_t kSizeBytes = 4;
 

@@ -9,7 +9,9 @@ namespace tickroom {
 enum class LogLevel { Debug, Info, Warning, Error, Off };
 enum class LogFormat { Text, Json };
 
-// Any thread. Control characters are escaped, so a player's text cannot forge a line or drive a terminal.
+// Where log lines go. Any thread may write one, in fmt's syntax: log.Info("{} joined", name).
+// Lines below the threshold are dropped. Control characters are escaped, so a player's text cannot forge a line or
+// drive a terminal. Use ConsoleLogger, or derive from this class and override Write.
 class Logger {
 public:
     explicit Logger(LogLevel threshold) : threshold_(threshold) {}
@@ -33,7 +35,7 @@ public:
     }
 
 private:
-    // Called on rooms' and I/O threads, so it must not wait for a disk or a terminal.
+    // Workers and I/O threads call it, several at once, so it must not wait for a disk or a terminal.
     virtual void Write(LogLevel level, std::string_view line) = 0;
 
     // fmt 9 has only the conversion, and fmt 12.2 deprecates it.
@@ -51,6 +53,7 @@ private:
     const LogLevel threshold_;
 };
 
+// A Logger that drops every line.
 class SilentLogger final : public Logger {
 public:
     SilentLogger() : Logger(LogLevel::Off) {}

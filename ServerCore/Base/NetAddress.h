@@ -23,9 +23,9 @@ public:
     NetAddress() = default;
 
     // Takes "127.0.0.1", "::1", "[::1]" or a name; a name with both families gives IPv4. Looking a name up blocks, so
-    // keep it off rooms' and I/O threads. Throws Error.
+    // do it neither in a room nor on an I/O thread. Throws Error for a host that cannot be found.
     static NetAddress Resolve(const std::string& host, std::uint16_t port);
-    // The same without names, so it never waits.
+    // Takes only an address in numbers, so it never waits. The port is 0. For any other text it returns nothing.
     static std::optional<NetAddress> Parse(const std::string& host);
 
     // An IPv4 peer of an IPv6 listener comes out as IPv4.
@@ -37,7 +37,8 @@ public:
     std::uint16_t Port() const { return port_; }
     NetAddress WithPort(std::uint16_t port) const;
 
-    // What one subscriber controls, with port 0: the address itself, or for IPv6 its /64.
+    // What limits on one address go by: an IPv4 address itself, or the /64 of an IPv6 address, since one customer of a
+    // provider controls all of that. The port is 0.
     NetAddress Subscriber() const;
 
     // The first address of its range, as in 10.0.0.0/8: only so many leading bits are kept, and no port or scope.

@@ -12,13 +12,14 @@
 
 namespace tickroom {
 
-// Pooled bytes that never change once written. Copies share them, so a broadcast is serialised once however many
-// sessions and threads it goes to.
+// The bytes that a session sends. A generated MakeSendBuffer makes one from a packet. The bytes are pooled, and never
+// change once written. Copies share them, so a broadcast is serialised once however many sessions and threads it goes
+// to.
 class SendBuffer {
 public:
     SendBuffer() = default;
 
-    // Calls fill(MutableBytes), which writes every byte.
+    // Calls fill(MutableBytes), which must write every byte.
     template <class Fill>
     static SendBuffer Create(std::size_t sizeBytes, Fill&& fill) {
         SendBuffer buffer;
@@ -31,7 +32,7 @@ public:
         return Create(bytes.size(), [bytes](MutableBytes out) { std::copy(bytes.begin(), bytes.end(), out.begin()); });
     }
 
-    // One after another in one buffer: a write costs more for every piece.
+    // Copies the pieces into one buffer, which is cheaper to send than many small ones.
     static SendBuffer Join(std::span<const SendBuffer> pieces) {
         std::size_t totalBytes = 0;
         for (const SendBuffer& piece : pieces) totalBytes += piece.Size();

@@ -14,7 +14,8 @@ class StopSignal {
 public:
     StopSignal();
 
-    // True when a stop was asked for within the timeout.
+    // True when a stop was asked for within the timeout. Each request ends only one wait, so do not wait again after
+    // that.
     bool WaitFor(Duration timeout) const;
     void Wait() const;
 };

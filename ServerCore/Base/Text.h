@@ -6,17 +6,18 @@
 
 namespace tickroom {
 
-// False for overlong forms, surrogates and values past U+10FFFF too, as Protobuf parsers refuse those.
+// Whether the text is valid UTF-8. Overlong forms, surrogates and values past U+10FFFF are not, and Protobuf parsers
+// refuse them.
 bool IsUtf8(std::string_view text);
 
-// The code points in valid UTF-8.
+// The number of code points in text that is valid UTF-8.
 std::size_t CountCharacters(std::string_view text);
 
 // One printable line of valid UTF-8: control characters, line separators, direction overrides and bytes that are not
 // UTF-8 become \n, \t, \r, \uNNNN or \xNN.
 std::string EscapeControls(std::string_view text);
 
-// Valid UTF-8 of at most so many bytes, for a packet. Text that was not valid is escaped first.
+// Valid UTF-8 of at most maxBytes, for a packet. Text that was not valid is escaped first.
 std::string FitUtf8(std::string_view text, std::size_t maxBytes);
 
 }  // namespace tickroom

@@ -6,14 +6,16 @@
 
 namespace tickroom {
 
-// A steady rate with room for a burst. It starts full. One thread at a time.
+// Limits how often something may happen: perSecond times a second, after a burst. It starts full. Only one thread at a
+// time may use it.
 class TokenBucket {
 public:
     // A rate of 0 refuses nothing.
     TokenBucket(double perSecond, double burst, TimePoint now)
         : perSecond_(perSecond), burst_(burst), tokens_(burst), filledAt_(now) {}
 
-    // More than one may overdraw it, so that nothing is too large ever to pass.
+    // False, and nothing is taken, when less than one token is left. Otherwise it takes the whole amount, even into
+    // debt, so that no amount is too large ever to pass.
     bool TryTake(TimePoint now, double amount = 1) {
         if (perSecond_ == 0) return true;
         tokens_ = std::min(burst_, tokens_ + ToSeconds(now - filledAt_) * perSecond_);

@@ -12,6 +12,7 @@ namespace tickroom {
 
 class IoCore;
 
+// How sockets are driven: by Windows' completion ports, by Linux's io_uring, or by Boost.Asio, which works everywhere.
 enum class Backend { Auto, Iocp, Uring, Asio };
 
 // In the order of the enumerators.
@@ -24,9 +25,9 @@ inline std::string_view ToString(Backend backend) {
 // The back ends in this build, best first.
 std::vector<Backend> BuiltBackends();
 
-// Cores of one back end, for as many I/O threads. Auto takes the first that works here, and logs why it
-// passed over a better one.
-// Any other choice is that back end or an Error that says why not.
+// Makes one IoCore for each of `count` I/O threads; Network calls it for you. Auto takes the best back end that works
+// here, and logs why it passed over a better one. Any other choice gives that back end, or throws an Error that says
+// why not.
 std::vector<std::unique_ptr<IoCore>> CreateIoCores(Backend backend, std::size_t count, Logger& log);
 
 }  // namespace tickroom

@@ -10,13 +10,14 @@
 
 namespace tickroom {
 
-// A callable and its link in a queue, in one pooled block. Unlike std::function it may be move-only.
+// One function that waits in a JobQueue, which makes the Job for you. The callable and its link in the queue share one
+// pooled block. Unlike with std::function, the callable may be move-only.
 class Job {
 public:
     virtual ~Job() = default;
 
     virtual void Run() = 0;
-    // The callable's type. A lambda's holds the function that it was written in, which names the job in logs.
+    // The callable's type, which names the job in logs. A lambda's type names the function that it was written in.
     virtual const std::type_info& Type() const = 0;
 
     static void* operator new(std::size_t sizeBytes) { return BlockPool::AllocateBrief(sizeBytes); }

@@ -16,11 +16,13 @@ namespace tickroom {
 class JobSystem;
 class WorkerStatus;
 
-// Runs its jobs one at a time and in order, on whichever worker is free, so what only they touch needs no lock.
-// A job never runs inside the call that posts it. One that throws is logged, and the next one runs.
+// A list of functions, called jobs, that run one at a time and in order, on whichever worker is free. So state that
+// only those jobs touch needs no lock.
+// A job never runs inside the call that posts it. A job that throws is logged, and the next one runs.
 //
-// Create it with std::make_shared. Every Do function may be called from any thread, and takes a callable or a member
-// function of the derived class, followed by arguments to store:
+// Create it with std::make_shared. DoAsync, DoEssential and DoTimer throw Error while no std::shared_ptr owns the
+// queue, as in its constructor. Every Do function may be called from any thread. It takes a callable or a member
+// function of the derived class, followed by arguments, which it copies or moves into the job:
 //
 //     room->DoAsync([] { ... });
 //     room->DoAsync(&Room::Enter, player);
@@ -28,6 +30,7 @@ class JobQueue : public std::enable_shared_from_this<JobQueue> {
 public:
     static constexpr std::size_t kDefaultCapacity = 100'000;
 
+    // The name appears in the log. The capacity is the number of unfinished jobs at which the queue is full.
     JobQueue(JobSystem& jobs, std::string name, std::size_t capacity = kDefaultCapacity);
     virtual ~JobQueue();
     JobQueue(const JobQueue&) = delete;
@@ -39,7 +42,8 @@ public:
         return HasRoom() && Push(Bind(std::forward<Function>(function), std::forward<Args>(args)...), Wake::Yes);
     }
 
-    // Like DoAsync, but never refused. For joins, leaves and closes, whose number something else bounds.
+    // Like DoAsync, but never refused. Use it for jobs that must not be lost and whose number something else limits,
+    // such as one leave for each session.
     template <class Function, class... Args>
     void DoEssential(Function&& function, Args&&... args) {
         Push(Bind(std::forward<Function>(function), std::forward<Args>(args)...), Wake::Yes);
@@ -52,7 +56,9 @@ public:
         return HasRoom() && Push(Bind(std::forward<Function>(function), std::forward<Args>(args)...), Wake::No);
     }
 
-    // Timers are never early, have a resolution of 1 ms, and end with their queue, which they do not keep alive.
+    // Runs a job after a delay, at a time on the Clock, or on a repeating schedule. Timers are never early, and have a
+    // resolution of 1 ms. They end with their queue, which they do not keep alive. Throws Error for a period that is
+    // not above zero, and when 10,000,000 timers are pending.
     template <class Function, class... Args>
     TimerHandle DoTimer(Duration delay, Function&& function, Args&&... args) {
         return DoTimer(After(delay), std::forward<Function>(function), std::forward<Args>(args)...);

@@ -17,20 +17,22 @@ class ThreadManager;
 class Watchdog;
 class WorkerStatus;
 
+// The settings of a JobSystem.
 struct JobOptions {
     // With 0 no thread starts, and the owner calls RunReady.
     std::size_t workers = 2;
     // A queue that has run this long goes to the back of the line once its current job returns.
     Duration timeSlice = std::chrono::milliseconds(2);
-    // The watchdog names a job that runs longer.
+    // The watchdog logs the name of a job that runs longer than this. It does not stop the job.
     Duration stuckAfter = std::chrono::seconds(2);
     // What its workers are called, before their numbers.
     std::string name = "worker";
+    // Gives the workers a lower priority in the operating system.
     bool isBackground = false;
 };
 
 // The workers that run JobQueues, and one more thread for timers and the watchdog, so that both go on when every
-// worker is busy. Nothing may be posted to its queues once it is destroyed.
+// worker is busy. The constructor starts them. Nothing may be posted to its queues once it is destroyed.
 class JobSystem {
 public:
     // How long Stop lets jobs that keep posting more jobs go on.
@@ -44,7 +46,8 @@ public:
     // Only without workers: runs due timers and posted jobs on the caller's thread until none is left.
     void RunReady();
 
-    // Drops the timers, lets the workers finish what was posted, and joins them. Not from a job.
+    // Drops the timers, lets the workers finish what was posted, and joins them. Do not call it from a job. Stop the
+    // Network first, since sessions that close often post jobs. The destructor calls it too.
     void Stop();
 
     const Environment& Env() const { return env_; }

@@ -16,13 +16,13 @@ struct Timer;
 // A repeating schedule. Run n is due at first + n * period, however long the runs before it took.
 struct Every {
     Duration period{};
-    // One period from now by default.
+    // When the first run is due. By default that is one period from now.
     std::optional<TimePoint> first{};
     // At most this many overdue runs are made up back to back. Older ones are skipped, and counted in timers.skipped.
     std::uint32_t maxCatchUp = 3;
 };
 
-// Refers to a timer. Dropping it leaves the timer running. Any thread.
+// Lets you cancel a timer, from any thread. Destroying the handle leaves the timer running.
 class TimerHandle {
 public:
     TimerHandle() = default;

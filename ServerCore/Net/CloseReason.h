@@ -4,7 +4,7 @@
 
 namespace tickroom {
 
-// Why a connection ended or was refused. Each is counted as closes.<name>.
+// Why a connection ended or was refused. Each is counted as closes.<name>, with the name that ToString gives.
 enum class CloseReason {
     Requested,        // our side had nothing more to say
     Kicked,           // the game sent the peer away
@@ -16,7 +16,7 @@ enum class CloseReason {
     BadStream,        // TLS or WebSocket failed
     BadFrame,         // a size field under 4, or too many bytes that make no message
     BadPacket,        // a body that does not parse
-    HandlerFailed,    // our own callback threw
+    HandlerFailed,    // one of the session's hooks threw, or its factory did
     RateLimited,      // too many packets, frames or bytes
     SendQueueFull,    // the peer does not read what we send
     LoginTimeout,     // no login before the deadline

@@ -16,6 +16,7 @@ namespace tickroom {
 class IoLoop;
 class ThreadManager;
 
+// The settings of a Network.
 struct NetworkOptions {
     Backend backend = Backend::Auto;
     std::size_t ioThreads = 1;
@@ -28,8 +29,9 @@ struct NetworkOptions {
 #endif
 };
 
-// The I/O threads, among which services spread their sessions. They run no game code but the sessions' callbacks.
-// Start, Turn and Stop are for the owner's thread. Threads that send must end before it is destroyed.
+// Owns the I/O threads, among which services spread their sessions. Of your code they run only the sessions' factories
+// and hooks. Call Start, Turn and Stop from the thread that owns the Network. Any thread that sends on a session must
+// have ended before the Network is destroyed, so stop your JobSystem before then.
 class Network {
 public:
     // Throws Error when the back end is not available.
@@ -40,12 +42,15 @@ public:
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
 
+    // Starts the I/O threads. Throws Error if the network has been started, turned or stopped before.
     void Start();
-    // Instead of Start: gives each loop one turn on the caller's thread, waiting up to maxWait for I/O in each.
+    // For a program with a loop of its own, in place of Start. It does one round of each I/O thread's work on the
+    // caller's thread, and waits up to maxWait for I/O in each.
     void Turn(Duration maxWait = Duration::zero());
 
-    // Closes every listener and session, and returns when all have gone. Peers have the grace, in real time, to read
-    // what is left for them.
+    // Closes every listener and session, and returns when all have gone. Each open session gets OnDisconnected
+    // with Shutdown. Peers have the grace, in real time, to read what is left for them. The destructor stops the
+    // network with no grace.
     void Stop(Duration grace);
 
     std::string_view BackendName() const;

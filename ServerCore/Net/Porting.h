@@ -33,13 +33,14 @@ using uint64 = std::uint64_t;
 
 using tickroom::JobQueue;
 
+// What begins every frame.
 struct PacketHeader {
     uint16 size;  // of the header and the body together
     uint16 id;
 };
 
-// One thread writes into Buffer and then calls Close. From then on the bytes must not change, and any thread may send
-// them to any number of sessions.
+// The bytes of one frame to send. One thread writes into Buffer and then calls Close. From then on the bytes must not
+// change, and any thread may send them to any number of sessions.
 class SendBuffer {
 public:
     // Throws Error for a negative capacity.
@@ -68,7 +69,8 @@ class PacketSession;
 using PacketSessionRef = std::shared_ptr<PacketSession>;
 using SendBufferRef = std::shared_ptr<SendBuffer>;
 
-// A tickroom::PacketSession, with the same threads and limits, that hands over whole frames.
+// The base class for your sessions. It is a tickroom::PacketSession, with the same threads and limits, that gives you
+// each frame together with its header.
 class PacketSession : public tickroom::PacketSession {
 public:
     using Session::Disconnect;

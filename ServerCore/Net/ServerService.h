@@ -14,15 +14,16 @@ enum class NativeSocket : std::intptr_t;
 // Accepts connections on one address, until StopAccepting or until its Network stops.
 class ServerService final : public Service {
 public:
-    // Peers can connect as soon as it returns. It waits up to a second for a port that is in use, as after a restart.
-    // Throws Error when the address cannot be had.
+    // Opens the port. Peers can connect as soon as it returns, and are served once the Network has started. It waits up
+    // to a second for a port that is in use, as after a restart, and throws Error when it cannot listen there.
+    // The factory makes a session for each connection. For TLS, pass MakeTlsServer as the filter.
     static std::shared_ptr<ServerService> Listen(Network& network, const NetAddress& address, SessionFactory factory,
                                                  const ServiceLimits& limits = {}, FilterFactory filter = {});
 
-    // With the port that the system chose, if 0 was asked for.
+    // Where it listens. If you asked for port 0, this has the port that the system chose.
     const NetAddress& Address() const { return address_; }
 
-    // Sessions that exist go on.
+    // Closes the port. The sessions that exist go on.
     void StopAccepting();
 
 private:

@@ -24,15 +24,16 @@ class Tariff;
 struct Gate;
 }  // namespace detail
 
-// Returns a new session each time. A server calls it on an I/O thread.
+// Must return a new session each time. A ServerService calls it on an I/O thread, and refuses the peer if it throws.
 using SessionFactory = std::function<std::shared_ptr<Session>()>;
 
-// Sessions of one kind under one set of limits. Its sessions keep it alive. Any thread.
+// The base of ServerService and ClientService: sessions of one kind, under one set of limits. Its sessions keep it
+// alive. Any thread may use it.
 class Service : public std::enable_shared_from_this<Service> {
 public:
     virtual ~Service() = default;
 
-    // Those that are connecting or closing included.
+    // It includes the sessions that are still connecting or closing.
     std::size_t SessionCount() const;
 
 protected:

@@ -20,11 +20,13 @@ class NetAccess;
 }
 
 // One connection, the same on every back end. Derive from it, and have a Service's factory create it.
+// It delivers plain bytes; derive from PacketSession to get whole packets.
 //
-// Public functions may be called from any thread, from OnConnected or the return of ClientService::Connect until the
-// Network is destroyed; so share a session with other threads from there, not from the factory.
-// The callbacks all run on one I/O thread, which other sessions share: hand slow work to a JobQueue. One that throws
-// costs this session its connection.
+// Any thread may call the public functions. They work from OnConnected, or from the return of ClientService::Connect,
+// until the Network is destroyed. So do not use or share a session in its constructor or in the factory.
+//
+// OnConnected, OnRecv and OnDisconnected run on one I/O thread, which other sessions share, so hand slow work to a
+// JobQueue. If one of these hooks throws, the exception is logged and the session closes with HandlerFailed.
 class Session : public std::enable_shared_from_this<Session> {
 public:
     Session();
@@ -32,8 +34,8 @@ public:
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
 
-    // Buffers never interleave, and each thread's go out in its order. False once the session is closing; reaching
-    // the limit on queued bytes closes it.
+    // Queues the buffer, and never waits. Buffers never interleave, and those of one thread go out in the order of its
+    // calls. False once the session is closing. Passing ServiceLimits::maxQueuedBytes closes it.
     bool Send(const SendBuffer& buffer);
 
     // Send in two steps, for a tick: enqueue for every session, then flush each. The first flush wakes the I/O thread,
@@ -43,37 +45,41 @@ public:
     // Warms the cache for an Enqueue that is soon to come.
     void Prefetch() const;
 
-    // What was sent before still arrives, unless the peer has not read it by the close timeout. A connection that
-    // is still being made is given up. The first reason stands.
+    // Closes the session. What was sent before still arrives, unless the peer has not read it by the close timeout. A
+    // connection that is still being made is given up. The reason and the detail go to the log and to OnDisconnected,
+    // and not to the peer. If it is called twice, the first reason stands.
     void Disconnect(CloseReason reason, std::string detail = {});
 
-    // The same, but it drops what has not been sent and resets the connection.
+    // Like Disconnect, but it drops what has not been sent and resets the connection.
     void Abort(CloseReason reason, std::string detail = {});
 
-    // Ends the login deadline.
+    // Call it once you accept the peer. Otherwise the session is closed at ServiceLimits::loginTimeout.
     void MarkLoggedIn();
 
-    // From just before OnConnected until a disconnect is asked for or noticed.
+    // True from just before OnConnected until a disconnect is asked for or noticed.
     bool IsConnected() const;
     // Unique within the Network.
     std::uint64_t Id() const;
-    // Behind a trusted proxy it becomes the client's own address, before the first bytes are delivered.
+    // The peer's address. Behind a trusted proxy it becomes the client's own address, before the first bytes are
+    // delivered.
     const NetAddress& Peer() const;
+    // The bytes that Send has accepted and the operating system has not yet taken.
     std::size_t QueuedBytes() const;
 
 protected:
-    // On the I/O thread, for a load test's stalled client: it soon hears no more, and a failed send is all that tells
-    // it of the end.
+    // Lets a load test act as a client that has stalled. Call it on the I/O thread. The session soon receives nothing
+    // more, and only a failed send tells it that the connection has ended.
     void StopReading();
 
     virtual void OnConnected() {}
-    // Returns how many of the bytes it used. The rest is offered again, with more behind it.
+    // Returns how many of the bytes it used. The rest is offered again when more has arrived. Leaving more than 128 KiB
+    // unused closes the session with BadFrame.
     virtual std::size_t OnRecv(ConstBytes bytes) = 0;
-    // Exactly once, and last. For a connection that was never made it is the only callback.
+    // Called exactly once, and last. For a connection that was never made it is the only hook that is called.
     virtual void OnDisconnected(CloseReason /*reason*/, std::string_view /*detail*/) {}
     // Bytes are about to be received, among those of many sessions. It may only warm the cache.
     virtual void OnPrefetch() const {}
-    // On the sender's thread, for buffers that have been accepted.
+    // Called on the sender's thread, for buffers that have been accepted.
     virtual void OnEnqueued(std::span<const SendBuffer> /*buffers*/) {}
 
 private:

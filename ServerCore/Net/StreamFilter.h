@@ -11,9 +11,9 @@ namespace detail {
 class FilterHost;
 }
 
-// Stands between a session and its socket, such as TLS. It does no I/O, so it is the same on every back end. It belongs
-// to its connection's I/O thread, and only appends to the lists that it is given. Throwing closes the connection, after
-// what is on `wire` has been sent.
+// Transforms the bytes between a session and its socket, as TLS does. `plain` is the session's side, and `wire` the
+// socket's. A filter does no I/O, so it is the same on every back end. It runs on its connection's I/O thread, and only
+// appends to the lists that it is given. Throwing closes the connection, after what is on `wire` has been sent.
 class StreamFilter {
 public:
     virtual ~StreamFilter() = default;
@@ -21,6 +21,7 @@ public:
     // Before Begin. The engine's own filters report to their connection through it.
     virtual void AttachTo(detail::FilterHost& /*host*/) {}
 
+    // Called once, when the connection opens. A filter that speaks first does so here.
     virtual void Begin(ByteList& /*wire*/) {}
     // Takes all of the bytes. What they hold for the session goes to `plain`, and any answer to `wire`.
     virtual void Decode(ConstBytes bytes, ByteList& plain, ByteList& wire) = 0;
@@ -32,14 +33,14 @@ public:
     virtual void Encode(ConstBytes plain, ByteList& wire) = 0;
     // While the connection closes: gives the next piece of a long answer of its own, or false.
     virtual bool Continue(ByteList& /*wire*/) { return false; }
-    // Once, when all has been sent.
+    // Called once, when the connection closes and all else has been sent.
     virtual void Finish(ByteList& wire) = 0;
 };
 
-// Called on an I/O thread, once for each connection.
+// Makes a filter. A service calls it on an I/O thread, once for each connection.
 using FilterFactory = std::function<std::unique_ptr<StreamFilter>()>;
 
-// Such as WebSocket within TLS. The outer one may be empty.
+// Joins two filters into one, such as WebSocket within TLS. The outer one is next to the socket, and may be empty.
 FilterFactory Within(FilterFactory inner, FilterFactory outer);
 
 }  // namespace tickroom
