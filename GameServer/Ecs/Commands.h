@@ -18,7 +18,8 @@ class CommandBuffer;
 class CommandFlusher;
 }  // namespace detail
 
-// An entity and the Commands that named it, so that calls can be chained. It converts to the Entity.
+// What the functions of Commands return, so that more calls for the same entity can be chained. It converts to the
+// Entity.
 class EntityCommands {
 public:
     template <typename... Components>
@@ -51,7 +52,8 @@ public:
     Commands(const Commands&) = delete;
     Commands& operator=(const Commands&) = delete;
 
-    // The id is final, and comes alive at the flush. It does not depend on what any other Commands is spawning.
+    // Returns the final id at once, but the entity comes alive at the flush. The id does not depend on what any other
+    // Commands is spawning.
     template <typename... Components>
     EntityCommands Spawn(Components... components) {
         const std::array<detail::Change, sizeof...(Components)> changes{detail::Adding(components)...};
@@ -87,8 +89,9 @@ public:
         return static_cast<T*>(FindPending(entity, detail::ComponentTypeOf<T>()));
     }
 
-    // Throws Error wherever World::Spawn would, and then keeps the commands. If one entity's changes pass a limit of
-    // the world, they alone are dropped, and Error is thrown once the rest are made.
+    // Applies the waiting commands. Where World::Spawn would throw, as during a query, this throws Error and keeps the
+    // commands. If one entity's changes pass a limit of the world, only those are dropped, and Error is thrown once the
+    // rest are made.
     void Flush();
 
 private:

@@ -9,8 +9,8 @@
 
 namespace tickroom {
 
-// Names one entity of one world. No two entities of a world ever share a value, so a handle that is kept too long
-// finds nothing rather than a stranger. The default value names no entity.
+// The id of one entity in one world. A world never gives out the same id twice, so an id that is kept too long finds
+// nothing. The default value names no entity.
 struct Entity {
     std::uint32_t slot = 0;  // Spread over the whole range: not an index for an array.
     std::uint32_t generation = 0;

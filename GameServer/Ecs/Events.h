@@ -33,7 +33,7 @@ EventQueue<Event>& QueueOf(World& world) {
 
 }  // namespace detail
 
-// A system's way to send. A reader that runs later in the same frame sees the event in that frame.
+// Lets a system send events of one type. A reader that runs later in the same Schedule::Run sees them in that run.
 template <typename Event>
 class EventWriter {
 public:
@@ -51,7 +51,8 @@ private:
     const bool* inParts_;
 };
 
-// Sees each event that is sent after it was made, once and in order, however seldom it looks.
+// Reads events of one type. It sees each event that is sent after the reader was made, once and in order, however
+// seldom it looks.
 template <typename Event>
 class EventReader {
 public:
@@ -72,7 +73,7 @@ public:
     }
 
     std::size_t Unread() const { return queue_.End() - cursor_.next; }
-    // How many it has lost by falling more than ecs_limits::kUnreadEvents behind.
+    // How many events this reader has lost by falling more than ecs_limits::kUnreadEvents behind.
     std::uint64_t Missed() const { return cursor_.missed; }
 
 private:

@@ -5,7 +5,8 @@
 // The sizes that the ECS holds to. Passing one throws Error or, where the compiler can tell, fails to compile.
 namespace tickroom::ecs_limits {
 
-// Sources of entity ids in one world: the world itself, each Commands that exists, and each parallel part.
+// Sources of entity ids in one world: the world itself, each Commands that exists, and each parallel part. Each source
+// has a range of ids of its own, called a lane.
 inline constexpr std::size_t kLanes = 1024;
 // Entities from one source that are alive or pending at the same time.
 inline constexpr std::size_t kEntitiesPerLane = 1 << 22;

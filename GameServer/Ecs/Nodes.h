@@ -7,7 +7,7 @@
 
 namespace tickroom {
 
-// The entities that can fill a node: a plain struct whose members refer to components. T& is written, const T& is read,
+// A query whose terms are the members of a plain struct, the node. A T& member is written, a const T& member is read,
 // a pointer is optional, and a first member of type Entity is the entity.
 //
 //     struct Mover { Position& position; const Velocity& velocity; };
@@ -20,10 +20,10 @@ class Nodes {
 public:
     explicit Nodes(World& world) : query_(world) {}
 
-    // The system is pending, and does not run, until the world has held a node of one of the kinds that it takes.
+    // For a system. The system does not run until the world has held an entity that fits one of its Nodes.
     explicit Nodes(SystemAccess& access) : query_(access) { access.WaitFor(query_.state_); }
 
-    // Calls function(Node) for each.
+    // Calls function(Node) for each entity that has the node's components.
     template <typename Function>
     void Each(Function&& function) {
         query_.Each(Calling(function));
@@ -60,7 +60,8 @@ private:
     typename Shape::QueryType query_;
 };
 
-// One entity as a node. Throws like Nodes::Get; to do it often, keep a Nodes.
+// Returns one entity as a node, and throws like Nodes::Get. It builds a query each time, so keep a Nodes for frequent
+// use.
 template <typename Node>
 Node NodeOf(World& world, Entity entity) {
     return Nodes<Node>(world).Get(entity);

@@ -13,12 +13,13 @@ struct Part {
         std::size_t end;
     };
 
-    // This part's stretch of a list of the given length.
+    // The indices that this part should handle in a list of the given length. The end is excluded.
     Range ShareOf(std::size_t total) const { return {total * index / count, total * (index + 1) / count}; }
 
     std::size_t index;
     std::size_t count;
-    // The part's own, with its own lane of ids. They are flushed with the system's, in the order of the parts.
+    // This part's own commands, with their own range of entity ids. They are flushed with the system's, in the order of
+    // the parts.
     Commands& commands;
 };
 

@@ -12,7 +12,7 @@
 
 namespace tickroom {
 
-// The entities that satisfy every term (see QueryTerms.h). It remembers where they are, so make one and keep it.
+// Visits the entities that satisfy every term (see QueryTerms.h). It caches where they are, so make one and keep it.
 //
 //     Query<Position, const Velocity, Optional<const Boost>, Without<Frozen>> movers(world);
 //     movers.Each([](Position& position, const Velocity& velocity, const Boost* boost) { ... });
@@ -27,10 +27,10 @@ class Query {
 public:
     explicit Query(World& world) : state_(std::make_shared<detail::QueryState>(detail::StorageOf(world), kTerms)) {}
 
-    // For a system, whose access the terms then declare.
+    // For a system. The terms tell the schedule which components the system reads and writes.
     explicit Query(SystemAccess& access) : state_(access.DeclareQuery(kTerms)) {}
 
-    // Not copyable: a copy made by accident would use up changes without the original's knowing.
+    // A query cannot be copied, since a copy made by accident would use up the changes that a Changed term reports.
     Query(Query&&) noexcept = default;
     Query& operator=(Query&&) noexcept = default;
 

@@ -16,7 +16,8 @@
 
 namespace tickroom {
 
-// Reads what a SaveWriter wrote, in the same order. Throws Error where the bytes run out.
+// Reads what a SaveWriter wrote, in the same order. It throws Error if the bytes run out. It does not copy the bytes,
+// so they must outlive it.
 class SaveReader {
 public:
     explicit SaveReader(ConstBytes bytes, std::uint32_t version = 1) : rest_(bytes), version_(version) {}
@@ -43,7 +44,8 @@ public:
         ((AtEnd() ? void() : ReadOne(values)), ...);
     }
 
-    // The number of entries that follow. It cannot exceed the bytes that are left, so it is safe to reserve.
+    // Reads the number of entries that follow. That cannot exceed the bytes that are left, so it is safe to reserve so
+    // many.
     std::size_t ReadCount();
 
 private:

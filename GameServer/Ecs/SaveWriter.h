@@ -92,7 +92,7 @@ ConstBytes PlaceOf(const T& value) {
 // Turns values into bytes that are the same on every platform. Avoid `long` and `wchar_t`, whose sizes are not.
 class SaveWriter {
 public:
-    // Numbers, enumerations, entities, strings, durations, pairs of floats x and y, and structs that list their
+    // Takes numbers, enumerations, entities, strings, durations, pairs of floats x and y, and structs that list their
     // members. Also vectors, arrays and ordered maps of any of these. A later version may add members at the end of
     // such a list.
     //

@@ -25,20 +25,23 @@ class SystemOrder;
 class StageRunner;
 }  // namespace detail
 
+// How a schedule shares out and times its systems.
 struct ScheduleOptions {
     // Without workers everything runs on the caller's thread. Either way the results are the same.
     Workers* workers = nullptr;
     // A world with fewer entities runs on the caller's thread too: waking a worker would cost more than it saves.
     std::size_t minEntitiesForWorkers = 4096;
-    // To time each system. Systems never see it.
+    // If it is set, the schedule times each system. Systems never see the clock.
     const Clock* clock = nullptr;
 };
 
-// Owns systems and runs them on one world, which may have several schedules. It is used by the thread that is running
-// the world; during Run, by exclusive systems alone. A name that it does not know is an Error.
+// Owns systems and runs them on one world. A world may have several schedules.
+//
+// Call it from the thread that runs the world. During Run, only an exclusive system (one that takes the World or the
+// Schedule) may call it. A function that is given the name of an unknown system throws Error.
 class Schedule {
 public:
-    // Whether the first goes before the second. It is asked only of systems with equal priorities.
+    // Returns whether the first system goes before the second. It is asked only about systems with equal priorities.
     using TieBreak = std::function<bool(const SystemOptions&, const SystemOptions&)>;
 
     explicit Schedule(World& world, const ScheduleOptions& options = {});
@@ -81,16 +84,16 @@ public:
     bool RemoveDependency(std::string_view first, std::string_view then);
     void SetTieBreak(TieBreak tieBreak);
 
-    // Names the layer, and so its flush, in print and in errors.
+    // Gives the layer a name for ToText, ToGraphviz and error messages.
     void NameLayer(int layer, std::string name);
 
-    // Runs one frame, and returns when every system has finished.
+    // Runs each system once, and returns when all have finished.
     //
     // A system that throws keeps what it wrote but loses the commands it had queued, which may describe half an
     // entity. The other systems still run; then Run throws one Error that names each failure, and can be called again.
     void Run();
 
-    // In an order in which they could run one by one.
+    // Describes the systems as data, as text or as a Graphviz graph, in an order in which they could run one by one.
     std::vector<SystemInfo> Systems() const;
     std::string ToText() const;
     std::string ToGraphviz() const;

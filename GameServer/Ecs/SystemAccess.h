@@ -23,8 +23,9 @@ struct Term;
 [[noreturn]] void ThrowInPart(const char* action);
 }  // namespace detail
 
-// What one system touches. A system is handed this when it is made, and gets its queries, singletons and commands from
-// it, so that having a thing and declaring it are one step. It declares nothing once it has been made.
+// Records what one system reads and writes, so that the schedule knows which systems may run together. A system's
+// constructor is given this, and makes its queries, singletons and commands from it, which declares them. Nothing can
+// be declared once the system has been made.
 class SystemAccess {
 public:
     explicit SystemAccess(World& world, Schedule* schedule = nullptr);
@@ -40,7 +41,7 @@ public:
     World& UseWorld();
     Schedule& UseSchedule();
 
-    // For something of the game's own, outside the world, that is known by its type.
+    // These declare the use of an object of your own, outside the world. Its type stands for the object.
     template <typename Resource>
     void Reads() {
         Declare(Kind::Resource, typeid(Resource), false);

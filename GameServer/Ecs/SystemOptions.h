@@ -8,6 +8,7 @@
 
 namespace tickroom {
 
+// A system's name, and its place in the order of its schedule.
 struct SystemOptions {
     // Required, and unique in its schedule.
     std::string name;
@@ -18,12 +19,15 @@ struct SystemOptions {
     // Of two systems in a layer that conflict, the lower goes first; the secondary priority decides between equals.
     int priority = 0;
     int secondaryPriority = 0;
-    // Runs once, before the standing systems of its layer, and is then removed. Its commands are flushed before them.
+    // The system runs once, before the other systems of its layer, and is then removed. Its commands are flushed before
+    // those systems run.
     bool once = false;
 };
 
+// A Pending system takes Nodes, and the world has not yet held an entity that fits one.
 enum class SystemState { Active, Pending, Disabled };
 
+// What Schedule::Systems reports about one system.
 struct SystemInfo {
     SystemOptions options;
     SystemState state = SystemState::Active;

@@ -30,16 +30,16 @@ struct SavedType {
 
 }  // namespace detail
 
-// The stable names under which types are saved, and how. Fill it once; any number of worlds and threads may then share
-// it. It knows Uuid from the start. Registering a name or a type twice throws Error.
+// Says which components and singletons a world saves, under which stable names, and how. Fill it once; any number of
+// worlds and threads may then share it. Uuid is always registered. Registering a name or a type twice throws Error.
 class TypeRegistry {
 public:
     TypeRegistry();
     TypeRegistry(const TypeRegistry&) = delete;
     TypeRegistry& operator=(const TypeRegistry&) = delete;
 
-    // Saves these members, in this order. A tag has none. A later version may add members at the end of the list: they
-    // have their default values in what is loaded from an older save.
+    // Saves these members, in this order. An empty struct lists none. A later version may add members at the end of the
+    // list: they have their default values in what is loaded from an older save.
     //
     //     registry.AddComponent<Position>("Position", &Position::x, &Position::y);
     template <typename T, typename... Members>

@@ -21,7 +21,7 @@ struct Uuid {
     static constexpr Uuid FromRandomBits(std::uint64_t first, std::uint64_t second) {
         return {(first & ~std::uint64_t{0xF000}) | 0x4000, second >> 2 | std::uint64_t{1} << 63};
     }
-    // Takes the form that ToString gives, in either case.
+    // Reads the form that ToString gives, in upper or lower case. Returns nothing for any other text.
     static std::optional<Uuid> Parse(std::string_view text);
 
     constexpr auto operator<=>(const Uuid&) const = default;
@@ -30,7 +30,7 @@ struct Uuid {
 // As in "123e4567-e89b-42d3-a456-426614174000".
 std::string ToString(const Uuid& uuid);
 
-// Searches the entities that have a Uuid. No entity if none has this one.
+// Searches every entity that has a Uuid. The result is false if none has this one.
 Entity FindByUuid(World& world, const Uuid& uuid);
 
 }  // namespace tickroom

@@ -12,8 +12,9 @@ namespace detail {
 class DespawnObservers;
 }
 
-// While it exists, its function is called for each entity that is about to be despawned, when the components can still
-// be read: at the flush, or inside World::Despawn. It is not called when the world itself ends.
+// An observer of despawns. While it exists, its function is called for each entity that is about to be despawned, when
+// the components can still be read: at the flush, or inside World::Despawn. It is not called when the world itself
+// ends.
 //
 // The function may queue Commands; those in a Commands that is being flushed join that flush. It cannot change the
 // world's structure directly. If it throws, the entity is despawned all the same and the error is thrown afterwards.

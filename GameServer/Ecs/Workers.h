@@ -5,8 +5,8 @@
 
 namespace tickroom {
 
-// Other threads that may help a schedule, which has none of its own. It never waits for help that has not begun, so an
-// offer may be taken up late, or never.
+// The interface through which a schedule borrows threads, since it has none of its own. The schedule never waits for
+// help that has not begun, so an offer may be taken up late, or never.
 class Workers {
 public:
     virtual ~Workers() = default;

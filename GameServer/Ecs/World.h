@@ -28,6 +28,7 @@ SingletonTable& EventQueuesOf(World& world);
 const SingletonTable& SingletonsOf(const World& world);
 }  // namespace detail
 
+// What World::Types reports about one type of component.
 struct ComponentInfo {
     // The registered name, or else the C++ one.
     std::string name;
@@ -36,8 +37,8 @@ struct ComponentInfo {
     std::size_t entityCount = 0;
 };
 
-// Entities, their components, and singletons. Worlds share nothing; each is used by one thread at a time, and must
-// outlive its queries, commands and schedules.
+// Holds entities, their components, and singletons. Worlds share nothing; each is used by one thread at a time, and
+// must outlive its queries, commands and schedules.
 //
 // A component is any type that can be moved. Its move constructor and destructor must not throw, and may reach the
 // world only by queueing Commands.
@@ -141,7 +142,7 @@ public:
         return *static_cast<const T*>(singletons_.Get(SingletonTypeOf<T>()));
     }
 
-    // For code outside systems; a system takes an EventWriter.
+    // Sends an event to the readers that exist now. This is for code outside systems; a system takes an EventWriter.
     template <typename Event>
     void Send(Event event) {
         RequireUnshared("send an event without an EventWriter");
@@ -150,21 +151,22 @@ public:
             static_cast<Queue*>(queue)->Send(std::move(event));
     }
 
-    // In the order in which queries meet them.
+    // Every living entity, in the order in which queries visit them.
     std::vector<Entity> Entities() const;
     // The component types that the world has met, by name.
     std::vector<ComponentInfo> Types() const;
     // The names of an entity's components, sorted. None if it is not alive.
     std::vector<std::string> TypesOf(Entity entity) const;
 
-    // Every entity under its own id, the registered components and singletons, and the ids that will be given out next.
-    // Pending commands and unread events are not part of it.
+    // Returns every entity under its own id, the registered components and singletons, and the ids that will be given
+    // out next. Unregistered types, pending commands and unread events are left out.
     std::vector<std::byte> Save() const;
-    // For a world that has never had an entity; it may have systems. It sends no DidSpawn. Throws Error, and changes
-    // nothing, if the save is damaged, is newer than this program, or has a type that is not registered.
+    // Loads a save into a world that has never had an entity. The world may have systems. No DidSpawn is sent. Throws
+    // Error, and changes nothing, if the save is damaged, is newer than this program, or has a type that is not
+    // registered.
     void Load(ConstBytes save);
-    // Of the living entities and what Save would write for them and the singletons, however they came to be.
-    // The same in every build and on every platform.
+    // A hash of the living entities and of what Save would write for them and the singletons. It does not depend on how
+    // the world reached that state, and is the same in every build and on every platform.
     std::uint64_t Hash() const;
 
 private:

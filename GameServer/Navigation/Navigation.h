@@ -12,34 +12,39 @@
 
 namespace tickroom {
 
-// Where the centre of an agent can be, on a map or a level. GameDefinition bakes one, and any number of rooms share it.
+// A navigation mesh: where the centre of an agent can be, on a map or a level. GameDefinition::BakeMap and BakeLevel
+// make one, and any number of rooms share it.
 class NavMesh;
 
-// The defaults are for a person, in centimetres.
+// How a mesh is baked and searched. The defaults suit a person, in centimetres.
 struct NavSettings {
     // The mesh stays this far from walls and drops.
     float agentRadius = 35;
-    // These three matter only on a 3D level.
+    // On a 3D level, these three are the lowest ceiling, the highest stair and the steepest ramp that an agent can
+    // pass. They have no effect on a map.
     float agentHeight = 180;
     float maxClimb = 45;
     float maxSlopeDegrees = 45;
-    // Baking sees nothing finer than this. Zero for a third of the radius.
+    // Baking sees nothing finer than this. Zero means a third of agentRadius.
     float cellSize = 0;
 
-    // On a map: the layers of the walls that count.
+    // On a map, only walls on these layers are baked. It has a bit for each layer.
     std::uint32_t blockedBy = kAllLayers;
-    // What is baked as a doorway and not as a wall: on a map, objects of these classes; on a level, objects whose names
-    // begin so. A doorway is closed for as long as the scene has a solid static collider in its middle.
+    // What is baked as a doorway and not as a wall. On a map, these are the classes of objects. On a level, they are
+    // how the objects' names begin. A doorway is closed for as long as the scene has a solid static collider in its
+    // middle.
     std::vector<std::string> doors;
 
     // If there are any, only the ground that can be walked to from one of these spots is kept, with all doors open.
     // That leaves out roofs, and the floor inside a pillar.
     std::vector<Spot> reachableFrom;
 
-    // How many nodes the searches of one room may visit in a tick. Agents and Scene::FindPath have this many each.
+    // How many polygons the searches of one room may visit in a tick. The agents have this many, and Scene::FindPath
+    // has as many again.
     std::size_t nodesPerTick = 2000;
 };
 
+// The answer of Scene::FindPath.
 struct NavPath {
     enum class Status {
         Complete,
@@ -47,15 +52,16 @@ struct NavPath {
         Partial,
         // The start or the goal is far from any ground.
         OffMesh,
-        // This tick's nodes are spent. Ask again in the next.
+        // This tick's budget, NavSettings::nodesPerTick, is spent. Ask again in the next tick.
         Deferred,
     };
 
     Status status = Status::OffMesh;
-    // From the start to the end, with a straight walk between each two.
+    // The start, each turn and the end. The walk from one to the next is straight.
     std::vector<Spot> corners;
 };
 
+// Where Scene::WalkRay was stopped.
 struct WalkHit {
     // As far as the walk gets.
     Spot spot;
@@ -63,9 +69,10 @@ struct WalkHit {
     Vec2 normal;
 };
 
+// What a NavAgent is doing.
 enum class AgentStatus : std::uint8_t {
     Idle,     // It has no goal.
-    Waiting,  // for its turn to search
+    Waiting,  // It waits for its turn to search.
     Moving,
     Arrived,  // It sets off again if its target moves away.
     Blocked,  // It is as near as it can get, and sets off again if a door opens or its target moves.

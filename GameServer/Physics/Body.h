@@ -7,7 +7,8 @@
 
 namespace tickroom {
 
-// A slot and its generation, so that an id which is kept too long finds nothing. The default names nothing.
+// The id of a body or a collider in one PhysicsWorld. It is a slot and a generation, so an id that is kept too long
+// finds nothing. The default value names nothing.
 template <typename Named>
 struct PhysicsId {
     std::uint32_t slot = 0;
@@ -23,7 +24,7 @@ enum class BodyType : std::uint8_t {
     Dynamic,    // Moves by its velocity, forces and gravity, and is pushed out of what it hits.
 };
 
-// Bodies do not spin: the rotation is what it was set to.
+// The position and motion that a set of colliders share. Bodies do not spin: the rotation stays as it was set.
 struct Body {
     BodyType type = BodyType::Static;
     Vec2 position;
@@ -35,10 +36,10 @@ struct Body {
     float mass = 1;
     // Each step divides the velocity by 1 + drag * seconds.
     float drag = 0;
-    // From 0, no bounce, to 1. A contact has the larger of its two.
+    // How much it bounces, from 0 (not at all) to 1. A contact uses the larger value of its two bodies.
     float restitution = 0;
     float gravityScale = 1;
-    // Sweeps its path, so that it cannot jump over anything.
+    // The body sweeps its path in each step, so that it does not jump over thin colliders.
     bool continuous = false;
 
     // Set by each step: whether it rests on something that slopes by less than 45 degrees.
@@ -49,6 +50,7 @@ struct Body {
 
 inline constexpr std::uint32_t kAllLayers = 0xFFFF'FFFF;
 
+// A shape on a body, and the rules for what the shape meets.
 struct Collider {
     // Relative to its body.
     Shape shape;
@@ -57,7 +59,7 @@ struct Collider {
     // From 0 to 31. Two colliders meet if each has the bit of the other's layer in its mask.
     std::uint8_t layer = 0;
     std::uint32_t mask = kAllLayers;
-    // Yours. Contacts and hits carry it.
+    // Any value of yours. Contacts and hits carry it.
     std::uint64_t userData = 0;
 
     bool operator==(const Collider&) const = default;

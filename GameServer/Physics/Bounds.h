@@ -6,7 +6,7 @@
 
 namespace tickroom {
 
-// A box along the axes. Its edges belong to it.
+// An axis-aligned box. Its edges count as inside.
 struct Bounds {
     Vec2 min;
     Vec2 max;

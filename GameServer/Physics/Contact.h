@@ -7,6 +7,7 @@
 
 namespace tickroom {
 
+// Two colliders that touch.
 struct Contact {
     // The first has the lower slot.
     ColliderId first;
@@ -14,13 +15,14 @@ struct Contact {
     std::uint64_t firstUserData = 0;
     std::uint64_t secondUserData = 0;
     bool isTrigger = false;
-    // As the step found them, before it pushed them apart. The depth is never negative.
+    // The overlap as the step found it, before it pushed the colliders apart. The depth is never negative.
     Touch touch;
 };
 
 enum class ContactPhase : std::uint8_t { Enter, Stay, Exit };
 
-// An Exit has the contact as it last was; its colliders may since have been removed.
+// Says that a contact has begun, goes on or has ended in a step. An Exit has the contact as it last was, and its
+// colliders may since have been removed.
 struct ContactEvent {
     ContactPhase phase = ContactPhase::Enter;
     Contact contact;

@@ -21,8 +21,8 @@ class Outline : public std::enable_shared_from_this<Outline> {
 public:
     static constexpr std::size_t kMaxPoints = 100'000;
 
-    // The points may go either way round. Both throw Error for a point that is out of range, for too many, and unless
-    // two of them differ.
+    // The points may go either way round. Both functions throw Error if a point is out of range, if there are more than
+    // kMaxPoints, or if no two points differ.
     static std::shared_ptr<const Outline> Polygon(std::vector<Vec2> points);
     static std::shared_ptr<const Outline> Line(std::vector<Vec2> points);
 
@@ -33,7 +33,8 @@ public:
     const std::vector<Vec2>& Points() const { return points_; }
     bool IsClosed() const { return isClosed_; }
 
-    // The points are turned about their origin, which is then put at the position.
+    // Returns the outline as a shape. The points are turned about their origin, which is then put at the position. The
+    // shape does not keep the outline alive, but a PhysicsWorld does so for its colliders.
     Shape At(Vec2 position = {}, float rotationDegrees = 0) const;
 
 private:

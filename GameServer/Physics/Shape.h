@@ -11,8 +11,8 @@ inline constexpr float kMaxCoordinate = 1e7F;
 
 class Outline;
 
-// A circle, a box or an outline, where it is. Outline::At makes the last kind, whose centre and size are those of the
-// box around it.
+// A circle, a box or an outline, with its position. Outline::At makes the last kind, whose centre and size are those of
+// the box around it.
 struct Shape {
     enum class Kind { Circle, Box, Outline };
 
@@ -39,7 +39,8 @@ struct Shape {
     Vec2 centre;
     Vec2 heading{1, 0};
     Vec2 halfSize;
-    // Null but for an outline. The shape does not keep it alive; a PhysicsWorld does, for its colliders.
+    // Null unless the kind is Outline. The shape does not keep the outline alive, but a PhysicsWorld does so for its
+    // colliders.
     const Outline* outline = nullptr;
 };
 

@@ -10,11 +10,11 @@
 
 namespace tickroom {
 
-// One step of a player's character, for one input. A step function changes the spot.
+// What a step function is given for one input of one avatar. The function moves the avatar by changing the spot.
 struct Stride {
     Spot spot;
 
-    // No longer than 1.
+    // The direction and strength of the player's stick. Its length is at most 1.
     const Vec2 move;
     const float aimDegrees;
     const std::uint32_t buttons;
@@ -22,9 +22,9 @@ struct Stride {
     const Character character;
     const WalkMap& map;
 
-    // The default step.
+    // The default step, which follows the stick at the Character's speed.
     void Walk() { Slide(move * (character.speed * seconds)); }
-    // See WalkMap::Move.
+    // Moves the spot, sliding along walls. See WalkMap::Move.
     void Slide(Vec2 displacement) { spot = map.Move(spot, displacement, character); }
 };
 
@@ -44,7 +44,7 @@ struct StepState {
     std::string bytes;
 };
 
-// How inputs move a character. The server and the client run the same function: the client at once, and again for each
+// How inputs move an avatar. The server and the client run the same function: the client at once, and again for each
 // input that the server has yet to acknowledge. So it must depend on its arguments alone.
 //
 //     void Sprint(Stride& stride, const SprintInput& input, SprintState& state);
@@ -72,11 +72,12 @@ public:
     StepFunction(std::string stateName, std::function<void(Stride&, const std::string& input, StepState&)> step)
         : name_(std::move(stateName)), step_(std::move(step)) {}
 
-    // That of the state's message, by which a client knows which function a room has. Empty for plain walking.
+    // The name of the state's message, by which a client knows which function a room has. It is empty for plain
+    // walking.
     const std::string& Name() const { return name_; }
 
-    // Throws what the function throws, and Error for a spot out of range or a state over the limit. The state is then
-    // as it was.
+    // Runs the function for one input. Throws what the function throws, and Error for a spot out of range or a state
+    // over kMaxStateBytes. The state is then as it was.
     void Step(Stride& stride, const std::string& input, StepState& state) const;
 
 private:

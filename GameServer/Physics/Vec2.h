@@ -45,7 +45,7 @@ inline bool IsFinite(Vec2 v) {
     return std::isfinite(v.x) && std::isfinite(v.y);
 }
 
-// Zero for zero.
+// The unit vector in the same direction. The zero vector stays zero.
 Vec2 Normalized(Vec2 v);
 
 // The unit vector at so many degrees from x toward y, and back. Unlike std::sin and std::atan2, these give the same

@@ -22,8 +22,8 @@ struct Character {
     std::uint32_t blockedBy = kAllLayers;
 };
 
-// A copy of a scene's walls, and its ground if it is on a 3D level. The server and a client each make one from the same
-// lists, so a step gives both the same bits. One thread at a time.
+// What an avatar walks on: a copy of a scene's walls, and of its ground if it is on a 3D level. The server and a client
+// each make one from the same lists, so a step gives both the same bits. Use it from one thread at a time.
 class WalkMap {
 public:
     // Throws Error for a wall or a skin that physics refuses.
@@ -32,13 +32,15 @@ public:
     const std::vector<Wall>& Walls() const { return walls_; }
     float Skin() const { return world_.Settings().contactSkin; }
 
-    // Where the character is after one input. The move is in thousandths of full speed, and is cut to that.
+    // Returns where an avatar is after one input. The move is in thousandths of full speed, and a longer one is cut to
+    // full speed.
     Vec2 Step(Vec2 position, const Character& character, std::int32_t moveX, std::int32_t moveY, float seconds) const;
 
-    // Where the character gets to when it slides along the walls. On a level it also stays on the ground, and takes the
-    // ground's height. Elsewhere its height stays as it is.
+    // Returns where an avatar gets to when it slides along the walls. On a level it also stays on the ground, and takes
+    // the ground's height. Elsewhere its height stays as it is.
     Spot Move(Spot from, Vec2 displacement, const Character& character) const;
-    // The height of the ground that a character there stands on, or would land on. Nothing without a level.
+    // The height of the ground that an avatar at this spot stands on, or would land on. Returns nothing without a
+    // level.
     std::optional<float> GroundUnder(const Spot& spot) const;
 
 private:

@@ -18,23 +18,24 @@ class AnimatorRunner;
 // clients draw the sprite.
 class Animator {
 public:
-    // From SceneRegistry::GetAnimator.
+    // Get the controller from SceneRegistry::GetAnimator. It must outlive the Animator.
     explicit Animator(const AnimatorController& controller);
 
+    // These set and read the controller's parameters for this object. An unknown name throws Error.
     void Set(std::string_view parameter, float value) { parameters_[controller_->ParameterIndex(parameter)] = value; }
     void SetFlag(std::string_view parameter, bool value) { Set(parameter, value ? 1 : 0); }
     void Trigger(std::string_view parameter) { Set(parameter, 1); }
     float Get(std::string_view parameter) const { return parameters_[controller_->ParameterIndex(parameter)]; }
 
-    // Goes there at the next advance, whatever the transitions say. The current state starts again.
+    // Goes to the state at the next advance, whatever the transitions say. If it is the current state, it starts again.
     void Play(std::string_view state) { requested_ = controller_->StateIndex(state); }
 
     const AnimatorState& State() const { return controller_->States()[state_]; }
     Duration TimeInState() const { return timeInState_; }
     std::uint32_t Frame() const { return frame_; }
-    // 0 in a state without a clip.
+    // The sprite of the current frame, or 0 in a state without a clip.
     std::uint32_t Sprite() const { return State().clip ? State().clip->frames[frame_].sprite : 0; }
-    // Whether the clip has played through once. Without one, at once.
+    // Whether the clip has played through once. A state without a clip has finished at once.
     bool HasFinished() const { return finished_; }
 
 private:

@@ -14,18 +14,20 @@
 
 namespace tickroom {
 
+// One state of an AnimatorController.
 struct AnimatorState {
     std::string name;
-    // Optional: a state of a monster's mind needs none.
+    // It may be null, as suits a state of a monster's AI.
     std::shared_ptr<const AnimationClip> clip;
-    // Of the clip, from 0 to 100.
+    // How fast the clip plays, from 0 to 100 times its own pace.
     float speed = 1;
-    // Every object shares them, so they keep nothing of their own.
+    // All objects with this controller share these functions, so keep their state in the object and not in a capture.
     std::function<void(GameObject)> onEnter;
     std::function<void(GameObject)> onUpdate;
     std::function<void(GameObject)> onExit;
 };
 
+// A test of one parameter, which a transition may require.
 struct AnimatorCondition {
     enum class Test { IsSet, IsClear, Above, Below, Equals };
 
@@ -34,15 +36,16 @@ struct AnimatorCondition {
     float value = 0;
 };
 
+// Says when an Animator goes from one state to another.
 struct AnimatorTransition {
-    // Empty for any state but the one that it leads to.
+    // If it is empty, the transition applies in every state but the one that it leads to.
     std::string from;
     std::string to;
     // All must hold. The triggers among them are cleared when the transition is taken.
     std::vector<AnimatorCondition> when;
-    // Not before the state has lasted this long.
+    // The transition waits until the state has lasted this long.
     Duration after{};
-    // Not before the clip has played through once.
+    // The transition waits until the clip has played through once.
     bool afterClip = false;
 };
 
@@ -66,13 +69,13 @@ public:
 
     explicit AnimatorController(std::string name) : name_(std::move(name)) {}
 
-    // A number; as a flag, it is set unless it is 0.
+    // Adds a number. As a flag, it counts as set unless it is 0.
     AnimatorController& AddParameter(std::string name, float initial = 0);
-    // A flag that stays set until a transition uses it.
+    // Adds a flag that stays set until a transition uses it.
     AnimatorController& AddTrigger(std::string name);
-    // An Animator begins in the first.
+    // An Animator begins in the first state that was added.
     AnimatorController& AddState(AnimatorState state);
-    // The first that applies is taken, and at most one in a tick.
+    // An Animator takes the first transition that applies, and at most one in a tick.
     AnimatorController& AddTransition(AnimatorTransition transition);
 
     const std::string& Name() const { return name_; }

@@ -6,10 +6,12 @@
 #include "GameServer/Physics/Body.h"
 
 // A collider follows its object's transform, scale included. It belongs to the Rigidbody of its object, or else of the
-// nearest ancestor that has one; without any it is static. See Collider for the last three fields.
+// nearest ancestor that has one; without any it is static. Collider, in Physics/Body.h, explains isTrigger, layer and
+// mask.
 
 namespace tickroom {
 
+// Component: a box, whose centre is at the offset from the object.
 struct BoxCollider {
     Vec2 size{100, 100};
     Vec2 offset;
@@ -18,7 +20,7 @@ struct BoxCollider {
     std::uint32_t mask = kAllLayers;
 };
 
-// It grows with the larger of the two scales.
+// Component: a circle. Its radius grows with the larger of the transform's two scales.
 struct CircleCollider {
     float radius = 50;
     Vec2 offset;
@@ -27,7 +29,7 @@ struct CircleCollider {
     std::uint32_t mask = kAllLayers;
 };
 
-// A solid polygon, which may be concave. If it is not closed, it is a line without width. See Outline.
+// Component: a solid polygon, which may be concave. If it is not closed, it is a line without width. See Outline.
 struct PolygonCollider {
     std::vector<Vec2> points;
     bool isClosed = true;

@@ -4,14 +4,14 @@
 
 namespace tickroom {
 
-// A contact as one of its two sides sees it.
+// What a script's collision and trigger hooks are given: a contact as one of its two sides sees it.
 struct Collision {
     GameObject other;
-    // Scene::Physics has their shapes, for as long as they exist.
+    // Scene::Physics has the shapes of these two colliders, for as long as they exist.
     ColliderId otherCollider;
     ColliderId ownCollider;
     Vec2 point;
-    // Out of the other, toward this side.
+    // It points out of the other collider, toward this side.
     Vec2 normal;
     float depth = 0;
 };

@@ -26,7 +26,8 @@ struct Search;
 template <typename T>
 class Handle;
 
-// Tags, so that a system can leave these out with Without<Inactive> or Without<Disabled<T>>.
+// The scene puts these empty components on an inactive object, and beside a disabled component. A system leaves such
+// objects out with Without<Inactive> or Without<Disabled<T>>.
 struct Inactive {};
 template <typename T>
 struct Disabled {};
@@ -66,8 +67,9 @@ void RequireValid(const PolygonCollider& collider);
 
 }  // namespace detail
 
-// A checked handle to an entity of a scene, which must outlive it. Copy it freely. Once the object has been destroyed,
-// the handle is false, and all but Id, Destroy and Get throw Error.
+// A checked handle to an object of a scene. Copy it freely, but do not keep it longer than the scene. Once the object
+// has been destroyed, the handle is false, and every function that needs the object throws Error. Id, Destroy, Get and
+// Remove do not throw then.
 class GameObject {
 public:
     GameObject() = default;
@@ -76,7 +78,7 @@ public:
     explicit operator bool() const { return IsValid(); }
     bool operator==(const GameObject&) const = default;
 
-    // What to keep in saved state; Scene::ObjectOf turns it back.
+    // Keep this id, and not the handle, in saved state. Scene::ObjectOf turns it back into a handle.
     Entity Id() const { return entity_; }
     Scene& GetScene() const;
 
@@ -85,48 +87,53 @@ public:
     const std::string& Tag() const;
     void SetTag(std::string tag) const;
 
-    // Adds a component, or a registered script made from the arguments, and runs its first hooks. An object has at most
-    // one of each type.
+    // Adds a component, or a registered script made from the arguments, and runs its first hooks. Throws Error if the
+    // object already has one of that type.
     template <typename T>
     Handle<T> Add(T component = {}) const;
     template <typename T, typename... Arguments>
     Handle<T> AddScript(Arguments&&... arguments) const;
 
-    // False if the object has none. Ask for a const T where you only read, and no system sees it as changed.
+    // Returns a handle to a component or a script, which is false if the object has none. Ask for a const T where you
+    // only read, so that no system sees the component as changed.
     template <typename T>
     Handle<T> Get() const {
         return Handle<T>(*this);
     }
 
-    // At once, after its disable and destroy hooks. False if the object has none.
+    // Removes a component or a script at once, after its disable and destroy hooks. Returns false if the object has
+    // none.
     template <typename T>
     bool Remove() const;
 
-    // With its children, once the current phase of the tick has ended. It hears nothing more but exits and its last
-    // hooks.
+    // Destroys the object and its children once the current phase of the tick has ended. Until then its scripts get
+    // only the exits of their contacts, OnDisable and OnDestroy.
     void Destroy() const;
-    // Lets a root object outlive Scene::Load.
+    // Lets a root object outlive Scene::Load. Throws Error for an object that has a parent.
     void KeepOnLoad() const;
 
-    // An object is active if it and all its ancestors are set so.
+    // An object is active if it and all its ancestors are set active. IsActiveSelf gives only the object's own setting.
     void SetActive(bool active) const;
     bool IsActive() const;
     bool IsActiveSelf() const;
 
-    // It stays where it is in the world. With no object, it becomes a root. A cycle is refused.
+    // The object stays where it is in the world. Pass an empty GameObject to make it a root. A cycle throws Error.
     void SetParent(GameObject parent) const;
     GameObject Parent() const;
     std::vector<GameObject> Children() const;
 
-    // In the world; the Transform component is relative to the parent.
+    // These use the world's coordinates, whereas the Transform component is relative to the parent.
     Transform WorldTransform() const;
     Vec2 Position() const { return WorldTransform().position; }
     void SetPosition(Vec2 position) const;
 
-    // Moves the object as far as its own solid collider gets, sliding along what is in the way.
+    // Moves the object as far as its own solid collider gets, sliding along what is in the way. Throws Error unless it
+    // has an active collider that is not a trigger.
     Slide MoveAndSlide(Vec2 displacement) const;
 
-    // Calls a registered function in scene time, at most once a tick, until it is cancelled or its owner goes.
+    // Calls a function from SceneRegistry::AddFunction after a delay in scene time. A repeating call runs at most once
+    // a tick, until it is cancelled or throws. A call ends with its object, and that of a member function with its
+    // script.
     void Invoke(std::string_view function, Duration delay) const { InvokeFor(nullptr, function, delay, {}); }
     void InvokeRepeating(std::string_view function, Duration delay, Duration period) const {
         InvokeFor(nullptr, function, delay, period);
@@ -163,8 +170,8 @@ private:
     Entity entity_;
 };
 
-// A checked handle to a component or script. It finds it anew at each use, so unlike a reference it survives the adding
-// of other components and objects. Using one that is false throws Error.
+// A checked handle to a component or a script. It looks its target up at each use, so unlike a reference it survives
+// the adding of other components and objects. Using a handle that is false throws Error.
 template <typename T>
 class Handle {
 public:

@@ -9,7 +9,7 @@
 
 namespace tickroom {
 
-// Component: what an object was made from. Prefabs and scripts read its properties.
+// Component: the part of a map that an object was made from. Prefabs and scripts read its properties.
 struct MapSource {
     std::shared_ptr<const MapObject> object;
 };
@@ -19,11 +19,12 @@ struct MapRoute {
     std::vector<Vec2> points;
 };
 
-// Makes a game object of each of the map's objects and tile colliders, with its name, and its class as the tag.
+// Makes an object in the scene for each of the map's objects and tile colliders. Each keeps its name, and has its class
+// as its tag.
 //
-// An object's class that is a registered prefab assembles it. Any shape but a point then gets a collider unless it
-// has one, as the MapRules and the properties `trigger`, `layer` and `mask` say. If one object fails, none is left and
-// Error names it.
+// If a map object's class is the name of a registered prefab, that prefab assembles it. Any shape but a point then gets
+// a collider unless it has one, as the MapRules and the properties `trigger`, `layer` and `mask` say. If one object
+// fails, all are destroyed, and the Error names the one that failed.
 void PlaceMap(Scene& scene, const std::shared_ptr<const TileMap>& map, float unitsPerPixel = 1);
 
 namespace detail {

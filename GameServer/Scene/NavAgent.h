@@ -9,7 +9,7 @@ namespace tickroom {
 // agents. With a Rigidbody that is not kinematic, it sets the velocity, and physics moves the object. Otherwise it
 // moves the Transform. It turns the object to face the way, and on a level gives it the ground's height.
 struct NavAgent {
-    // Until Stop, or until the target is destroyed.
+    // Follows the object until Stop is called or the object is destroyed.
     void Follow(Entity object) {
         target = object;
         SetOff();
@@ -29,6 +29,7 @@ struct NavAgent {
     AgentStatus Status() const { return route.status; }
     Vec2 Velocity() const { return route.velocity; }
 
+    // In units a second.
     float speed = 300;
     // How much room it leaves to other agents. With 0, it walks through them and they through it.
     float radius = 30;
@@ -36,6 +37,7 @@ struct NavAgent {
     float stopDistance = 0;
 
     Entity target{};
+    // For the engine's own use.
     detail::AgentRoute route{};
 
 private:

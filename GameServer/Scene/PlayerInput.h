@@ -9,11 +9,12 @@ namespace tickroom {
 
 // Component: what the player who steers this object is doing. Buttons are bits of your choosing.
 struct PlayerInput {
-    // No longer than 1.
+    // The direction and strength of the player's stick. Its length is at most 1.
     Vec2 move;
     float aimDegrees = 0;
     std::uint32_t held = 0;
-    // Since the last tick, so that a tap between two ticks is not lost. The scene clears them after each.
+    // The buttons that went down or up since the last tick, so that a tap between two ticks is not lost. The scene
+    // clears both after each tick.
     std::uint32_t pressed = 0;
     std::uint32_t released = 0;
     // How far behind the last finished tick the player's picture was, up to the room's limit.

@@ -7,7 +7,8 @@
 
 namespace tickroom {
 
-// SplitMix64. Unlike the standard distributions, it gives the same numbers with every library. Not for secrets.
+// A seeded random generator (SplitMix64). Use the one from Scene::GetRandom, which is saved with the scene. Unlike the
+// standard distributions, it gives the same numbers with every library. Do not use it for secrets.
 struct Random {
     std::uint64_t state = 0;
 
@@ -18,7 +19,7 @@ struct Random {
         return bits ^ bits >> 31;
     }
 
-    // From 0, and under 1.
+    // At least 0, and less than 1.
     float Fraction() { return static_cast<float>(Bits() >> 40) / (1 << 24); }
     float Between(float lowest, float highest) { return lowest + (highest - lowest) * Fraction(); }
 

@@ -4,7 +4,7 @@
 
 namespace tickroom {
 
-// Lets physics move the object. See Body for the fields.
+// Component: lets physics move the object. Body and BodyType, in Physics/Body.h, explain the fields.
 struct Rigidbody {
     bool isKinematic = false;
     Vec2 velocity;
@@ -18,7 +18,7 @@ struct Rigidbody {
     bool grounded = false;
     Vec2 force;
 
-    // For the next fixed step.
+    // A force acts during the next fixed step. An impulse changes the velocity at once.
     void AddForce(Vec2 more) { force += more; }
     void AddImpulse(Vec2 impulse) {
         if (!isKinematic) velocity += impulse / mass;

@@ -25,34 +25,39 @@ namespace detail {
 struct SceneAccess;
 }
 
+// The settings of a scene that you make yourself, as in a test. A room makes its scene from its RoomType.
 struct SceneOptions {
-    // Begins its lines in the log.
+    // The scene's lines in the log begin with this.
     std::string name = "scene";
-    // Without one it has only the built-in components.
+    // Without a registry, the scene knows only the built-in components.
     std::shared_ptr<const SceneRegistry> registry;
     std::uint64_t seed = 0;
     // From 0.1 ms to 10 s.
     Duration fixedStep = std::chrono::milliseconds(20);
-    // A tick that owes more drops the rest, so that one slow tick does not make the next slower.
+    // A tick runs at most this many fixed steps and drops the rest, so that one slow tick does not make the next
+    // slower.
     int maxFixedSteps = 16;
     PhysicsSettings physics;
     ScheduleOptions systems;
     std::shared_ptr<const NavMesh> navMesh{};
 };
 
+// Chooses which colliders a scene's casts and overlap tests may find. The mask has a bit for each layer.
 struct SceneFilter {
     std::uint32_t mask = kAllLayers;
     bool includeTriggers = false;
-    // With whatever shares its Rigidbody.
+    // This object is left out, and so is every collider that shares its Rigidbody.
     GameObject ignored;
 };
 
+// A collider that a query has found, and its object.
 struct SceneHit : Hit {
     GameObject object;
 };
 
-// Game objects, scripts and physics over one ECS world. It knows no socket, thread or clock, so the same calls give the
-// same hash. One thread at a time; a system that uses the scene or its objects must take the World.
+// Holds a room's objects, scripts and physics, over one ECS world. It knows no socket, thread or clock, so the same
+// calls give the same hash. Use it from one thread at a time. A system that uses the scene or its objects must take
+// World& as a parameter, which makes it run alone.
 class Scene {
 public:
     explicit Scene(Logger& log, SceneOptions options = {});
@@ -62,35 +67,40 @@ public:
     Scene& operator=(const Scene&) = delete;
 
     GameObject Create(std::string name, Vec2 position = {});
-    // The object is inactive, and so hears no hook, until `assemble` has returned. If that throws, it is destroyed.
+    // The object is inactive, and so gets no hook, until `assemble` has returned. If that throws, the object is
+    // destroyed and the exception goes on to the caller.
     GameObject Create(std::string name, const Transform& transform, const std::function<void(GameObject)>& assemble);
+    // Creates an object from a prefab of SceneRegistry::AddPrefab. Throws Error for an unknown name.
     GameObject Instantiate(std::string_view prefab, Vec2 position = {}, float rotationDegrees = 0);
 
     // These search every object, active or not, oldest first. Those that are being destroyed are left out.
     GameObject Find(std::string_view name) const;
     GameObject FindWithTag(std::string_view tag) const;
     std::vector<GameObject> FindAllWithTag(std::string_view tag) const;
-    // False for an entity that is no game object.
+    // The result is false for an entity that is no object of this scene.
     GameObject ObjectOf(Entity entity) const;
 
-    // Start; for each fixed step FixedUpdate, FixedSystems, agents, physics and its events; then Update, invokes,
-    // searches, animators, Systems and LateUpdate. Up to an hour. What a hook or a system throws is logged, and the
+    // Advances the scene by up to an hour. A room calls this for you.
+    //
+    // First Start runs. Each fixed step then runs FixedUpdate, FixedSystems, agents, physics and its hooks. Last come
+    // Update, invokes, searches, animators, Systems and LateUpdate. What a hook or a system throws is logged, and the
     // tick goes on.
     void Tick(Duration elapsed);
 
-    // At the start of the next tick, destroys every object but those that are kept, and runs the registered function.
+    // At the start of the next tick, destroys every object but those with KeepOnLoad, and runs the function that
+    // SceneRegistry::AddScene has under this name. Throws Error at once for an unknown name.
     void Load(std::string_view scene);
-    // The last that was loaded; empty before any.
+    // The name of the last scene that was loaded. It is empty before the first.
     const std::string& LoadedName() const;
 
     const SceneTime& Time() const;
-    // From 0 to 100, for the next tick on.
+    // Multiplies the scene's time by 0 to 100, from the next tick on.
     void SetTimeScale(float scale);
-    // Fixed steps, invokes and clips stand still. Update goes on, with a delta of 0.
+    // While the scene is paused, fixed steps, invokes and clips stand still. Update goes on, with a delta of 0.
     void SetPaused(bool paused);
     Random& GetRandom();
 
-    // See PhysicsWorld. They see what has been moved through a handle, even in the same hook.
+    // PhysicsWorld explains these queries. They see what has been moved through a handle, even in the same hook.
     std::optional<SceneHit> Raycast(Vec2 origin, Vec2 direction, float maxDistance, const SceneFilter& filter = {});
     std::optional<SceneHit> ShapeCast(const Shape& shape, Vec2 displacement, const SceneFilter& filter = {});
     std::vector<SceneHit> Overlap(const Shape& shape, const SceneFilter& filter = {});
@@ -103,20 +113,24 @@ public:
     NavPath FindPath(const Spot& from, const Spot& to);
     // The nearest spot at which an agent can stand, if there is one within the distance.
     std::optional<Spot> NearestWalkable(const Spot& spot, float maxDistance);
-    // What stops an agent that walks in a straight line, up and down with the ground. Nothing if the way is clear.
+    // Finds what stops an agent that walks in a straight line, up and down with the ground. Returns nothing if the way
+    // is clear.
     std::optional<WalkHit> WalkRay(const Spot& from, Vec2 to);
 
     World& GetWorld();
+    // These schedules run once in each tick, and once in each fixed step. Add a room's systems in RoomType::onSetUp.
     Schedule& Systems();
     Schedule& FixedSystems();
     const SceneRegistry& Registry() const;
 
-    // Of the registered components, the objects, their scripts' state and the pending invokes.
+    // A hash of the registered components, the objects, their scripts' state and the pending invokes.
     std::uint64_t Hash() const;
-    // All that, and the contacts. Between ticks. Throws Error if an object has a component that is not registered.
+    // Returns all that Hash covers, and the contacts. Throws Error during a tick or a hook, and if an object has a
+    // component that is not registered.
     std::vector<std::byte> Save() const;
-    // Into a scene that has never had an entity; it may have systems. It runs no hook but each script's Load. After an
-    // Error, for a save that is damaged, newer or of something that is not registered, the scene is of no more use.
+    // Loads a save into a scene that has never had an entity. The scene may have systems. No hook runs but each
+    // script's Load. Throws Error if the save is damaged, is newer, or names something that is not registered; the
+    // scene must then be discarded.
     void Restore(ConstBytes save);
 
 private:

@@ -20,7 +20,8 @@
 
 namespace tickroom {
 
-// What a script's first and last hooks are to a plain component. One that throws is logged, and the component disabled.
+// Gives a plain component the hooks that a script has in OnEnable, OnDisable and OnDestroy. Pass it to
+// SceneRegistry::AddHooks. A hook that throws is logged, and the component is disabled.
 template <typename T>
 struct ComponentHooks {
     std::function<void(Handle<T>)> onEnable;
@@ -72,15 +73,17 @@ struct Invokable {
 
 }  // namespace detail
 
-// A game's code, by name, so that a scene's state holds names and never closures. Fill it once; any number of scenes
-// and threads may then share it. A name that is registered twice, or is unknown, throws Error.
+// Holds a game's components, scripts, functions, prefabs, scenes and animators by name, so that a scene's state holds
+// names and never closures. GameDefinition::Scenes gives a game's registry. Fill it once; any number of scenes and
+// threads may then share it. A name that is registered twice, or is unknown, throws Error.
 class SceneRegistry {
 public:
     SceneRegistry();
     SceneRegistry(const SceneRegistry&) = delete;
     SceneRegistry& operator=(const SceneRegistry&) = delete;
 
-    // These take what TypeRegistry's do, and make the type part of saves and hashes.
+    // These make the type part of saves and hashes. They take the same arguments as TypeRegistry's functions: usually a
+    // name, and pointers to the members to save.
     template <typename T, typename... Arguments>
     void AddComponent(const std::string& name, Arguments... arguments) {
         types_.AddComponent<T>(name, std::move(arguments)...);
@@ -93,7 +96,8 @@ public:
     }
     const TypeRegistry& Types() const { return types_; }
 
-    // Raise the version when its Save changes; its Load learns from the reader which version it is given.
+    // Registers a script, which GameObject::AddScript requires. Raise the version when the script's Save changes. Its
+    // Load learns from SaveReader::Version which version it is given.
     template <detail::IsScript T>
     void AddScript(std::string name, std::uint32_t version = 1) {
         static_assert(std::is_default_constructible_v<T>, "A script is made without arguments before it is loaded");
@@ -102,7 +106,8 @@ public:
     }
     std::unique_ptr<Script> MakeScript(std::string_view name) const;
 
-    // For Invoke. A call of a member function ends with its script; any other, with its object.
+    // Registers a function for Invoke. A pending call of a member function is cancelled when its script is removed. Any
+    // other is cancelled when its object is destroyed.
     void AddFunction(const std::string& name, detail::ObjectFunction function) {
         Add({name, [call = std::move(function)](GameObject object, Script*) { call(object); }});
     }
@@ -121,13 +126,15 @@ public:
         AddHooks(typeid(T), {untyped(hooks.onEnable), untyped(hooks.onDisable), untyped(hooks.onDestroy)});
     }
 
-    // A function that assembles an object. No hook runs until it has returned.
+    // Registers a function that assembles an object, for Scene::Instantiate and PlaceMap. It takes the new GameObject.
+    // No hook of the object runs until the function has returned.
     void AddPrefab(std::string name, detail::ObjectFunction assemble);
     bool HasPrefab(std::string_view name) const { return prefabs_.contains(name); }
 
-    // A function that fills a scene, for Scene::Load.
+    // Registers a function that fills a scene, for Scene::Load.
     void AddScene(std::string name, std::function<void(Scene&)> fill);
 
+    // Returns a new controller, to which you add states and transitions.
     AnimatorController& AddAnimator(const std::string& name);
     const AnimatorController& GetAnimator(std::string_view name) const;
 

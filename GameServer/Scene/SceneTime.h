@@ -8,11 +8,11 @@ namespace tickroom {
 
 // A scene's time, which is handed in and never read off a clock. It is a singleton of the world too.
 struct SceneTime {
-    // The first is 1.
+    // The number of the current tick. The first is 1.
     std::uint64_t tick = 0;
-    // Scaled, like the deltas.
+    // The sum of the ticks so far, each multiplied by the time scale.
     Duration elapsed{};
-    // Of this tick; during a fixed step, the same as fixedDeltaSeconds.
+    // The scaled length of this tick. During a fixed step it equals fixedDeltaSeconds.
     float deltaSeconds = 0;
     float fixedDeltaSeconds = 0;
     // See Scene::SetTimeScale and SetPaused.

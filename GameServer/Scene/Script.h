@@ -15,17 +15,18 @@ namespace detail {
 class Attachments;
 }
 
-// What a script looks for, from where its object stands.
+// What Script::FindNearest looks for, from where the script's object stands.
 struct Search {
-    // It finds a solid collider in one of these layers that reaches within the range.
+    // The search finds a solid collider that reaches within this range, and whose layer has its bit in the mask.
     float range = 0;
     std::uint32_t mask = ~std::uint32_t{0};
-    // It misses one whose centre lies behind a collider in these layers.
+    // The search misses a collider whose centre lies behind another on one of these layers.
     std::uint32_t hiddenBy = 0;
 };
 
-// Behaviour on a game object. Derive from it, register the class, and override the hooks that you need. Its constructor
-// runs before it has an object. A hook that throws is logged, and the script is disabled.
+// The base class of an object's behaviour. Derive from it, register the class with SceneRegistry::AddScript, and
+// override the hooks that you need. The constructor runs before the script has an object, so use Awake for that. Hooks
+// run on the room's thread. A hook that throws is logged, and the script is disabled.
 class Script {
 public:
     Script() = default;
@@ -33,7 +34,8 @@ public:
     Script(const Script&) = delete;
     Script& operator=(const Script&) = delete;
 
-    // Each time that it becomes enabled on an active object. Unlike in Unity, the first comes before Awake.
+    // Runs each time that the script becomes enabled on an active object. Unlike in Unity, the first call comes before
+    // Awake.
     virtual void OnEnable() {}
     // Once, right after the first OnEnable.
     virtual void Awake() {}
@@ -42,12 +44,14 @@ public:
     // After the Starts of a scene's first tick.
     virtual void OnSceneStart() {}
 
+    // FixedUpdate runs in each fixed step, before physics. Update runs once a tick, and LateUpdate after the tick's
+    // systems.
     virtual void FixedUpdate() {}
     virtual void Update() {}
     virtual void LateUpdate() {}
 
     virtual void OnDisable() {}
-    // Only if it has had Awake.
+    // Runs only if Awake has run.
     virtual void OnDestroy() {}
 
     // Each Enter is followed by exactly one Exit, also when either side is disabled or destroyed.
@@ -58,9 +62,11 @@ public:
     virtual void OnTriggerStay(const Collision& /*collision*/) {}
     virtual void OnTriggerExit(const Collision& /*collision*/) {}
 
+    // Runs when the object's Animator begins a frame that has an event.
     virtual void OnAnimationEvent(std::string_view /*name*/) {}
 
-    // The script's state, which is part of the scene's hash. Load reads what Save wrote into a new script.
+    // Save writes the script's state for checkpoints and for the scene's hash. Load reads it back, in the same order,
+    // into a new script. A member that Save leaves out has its default value after a restore.
     virtual void Save(SaveWriter& /*out*/) const {}
     virtual void Load(SaveReader& /*in*/) {}
 
@@ -73,6 +79,7 @@ public:
         return object_.Get<T>();
     }
 
+    // See GameObject::Invoke.
     void Invoke(std::string_view function, Duration delay) { object_.InvokeFor(this, function, delay, {}); }
     void InvokeRepeating(std::string_view function, Duration delay, Duration period) {
         object_.InvokeFor(this, function, delay, period);

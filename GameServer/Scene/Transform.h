@@ -4,7 +4,8 @@
 
 namespace tickroom {
 
-// Every game object has one, relative to its parent. The ground plane is x and y; height is only carried along.
+// Component: an object's position, rotation and scale, relative to its parent. Every object has one. The ground plane
+// is x and y, and physics ignores the height.
 struct Transform {
     Vec2 position;
     float height = 0;
@@ -12,7 +13,7 @@ struct Transform {
     float rotationDegrees = 0;
     Vec2 scale{1, 1};
 
-    // A point of this transform's own space, in its parent's, and back.
+    // ToOuter turns a point of this transform's own space into its parent's space. ToInner does the reverse.
     Vec2 ToOuter(Vec2 point) const {
         return position + Rotate({point.x * scale.x, point.y * scale.y}, Heading(rotationDegrees));
     }

@@ -24,7 +24,8 @@ class TableWatcher;
 struct TableVersion;
 }  // namespace detail
 
-// Reads each file under a folder once, and shares it between rooms. Any thread may call anything.
+// Reads maps, clips and tables from one folder, each once, and shares them between rooms. Any thread may call anything.
+// A game's manager is GameDefinition::Resources, and a room's is RoomContext::resources.
 //
 // A running server reloads a table whose file has changed, and GetTable then gives the new one. A table that has been
 // given out never changes, and lasts as long as the manager.
@@ -32,10 +33,11 @@ class ResourceManager {
 public:
     explicit ResourceManager(std::filesystem::path root);
 
-    // For the maps that are loaded from now on.
+    // The rules apply only to maps that are loaded from now on, so set them first.
     void SetMapRules(MapRules rules);
 
-    // These may wait for the disk. They throw Error, and try a file that failed again the next time.
+    // These read the file unless it is loaded. They may wait for the disk, so do not call them in a room. They throw
+    // Error for a file that is missing or bad, and try it again at the next call.
     std::shared_ptr<const TileMap> LoadMap(std::string_view relativePath);
     std::shared_ptr<const AnimationClip> LoadClip(std::string_view relativePath);
     std::shared_ptr<const Table> LoadTable(std::string_view relativePath);
@@ -44,7 +46,8 @@ public:
     // table, as Properties::Get does for a column that is missing. For a reload it runs on the thread that reads files.
     void CheckTable(std::string_view relativePath, std::function<void(const Table&)> check);
 
-    // For rooms' threads: these wait neither for the disk nor for a load, and throw Error unless the file is loaded.
+    // Use these in rooms. They wait neither for the disk nor for a load, and throw Error unless the file is loaded.
+    // Naming a file in a RoomType's maps, clips or tables loads it.
     std::shared_ptr<const TileMap> GetMap(std::string_view relativePath) const;
     std::shared_ptr<const AnimationClip> GetClip(std::string_view relativePath) const;
     std::shared_ptr<const Table> GetTable(std::string_view relativePath) const;

@@ -10,14 +10,14 @@
 
 namespace tickroom {
 
-// Rows of game data, such as items or monsters.
+// The rows of a JSON file that designers edit, such as items or monsters. Each row has a key.
 class Table {
 public:
     using RowsByKey = std::map<std::string, Properties, std::less<>>;
 
     Table(std::string name, RowsByKey rows) : name_(std::move(name)), rows_(std::move(rows)) {}
 
-    // For a key that there is no row for, Find gives null and Row throws Error.
+    // If no row has the key, Find returns null and Row throws Error.
     const Properties* Find(std::string_view key) const;
     const Properties& Row(std::string_view key) const;
 
