@@ -7,10 +7,11 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from harness import require, require_tool
+from harness import require, require_tool, run
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = Path(os.environ["TICKROOM_BUILD"], "packages")
@@ -40,6 +41,14 @@ def assert_that_it_walks(output):
     assert max(places) > min(places) + 50, output
 
 
+def generate_state(folder, language):
+    """Writes the sample's typed state into the folder."""
+    schema = folder / "schema.json"
+    schema.write_text(run("GameServer", "print-schema").stdout, encoding="utf-8")
+    flags = ["--schema", schema, "--output", "State", "--lang", language, "--out-dir", folder]
+    succeed(sys.executable, "-B", "-m", "packet_generator", *flags, cwd=ROOT / "Tools/PacketGenerator")
+
+
 @pytest.fixture
 def walks_in_csharp(tmp_path, start_server):
     def check(reference, source):
@@ -47,6 +56,8 @@ def walks_in_csharp(tmp_path, start_server):
         game.mkdir()
         (game / "Game.csproj").write_text(PROJECT.format(PROGRAM, reference))
         (game / "Program.cs").write_text(example("csharp-client.md", "csharp"), encoding="utf-8")
+        (game / "Hud.cs").write_text(example("typed-state.md", "csharp"), encoding="utf-8")
+        generate_state(game, "cs")
         sources = f'<packageSources><clear /><add key="tickroom" value="{source}" /></packageSources>'
         (tmp_path / "nuget.config").write_text(f"<configuration>{sources}</configuration>")
         env = {**os.environ, "NUGET_PACKAGES": str(tmp_path / "cache")}
@@ -67,6 +78,12 @@ def test_the_unity_packages_client_compiles_as_unity_would(walks_in_csharp, tmp_
     settings += "<CompilerResponseFile>csc.rsp</CompilerResponseFile>"
     (library / "Library.csproj").write_text(PROJECT.format(settings, '<Compile Remove="TickroomBehaviour.cs" />'))
     walks_in_csharp('<ProjectReference Include="../library/Library.csproj" />', PACKAGES)
+
+
+def test_the_cpp_example_of_typed_state_compiles(tmp_path):
+    generate_state(tmp_path, "cpp")
+    (tmp_path / "hud.cpp").write_text(example("typed-state.md", "cpp"), encoding="utf-8")
+    succeed("g++", "-std=c++20", "-Wall", "-Werror", "-fsyntax-only", f"-I{ROOT}", tmp_path / "hud.cpp")
 
 
 def test_the_c_library_needs_and_exports_nothing_else():

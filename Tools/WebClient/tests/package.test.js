@@ -1,11 +1,12 @@
 // The package as a game's author gets it, in a folder outside the checkout. npm stays offline.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { folder, startServer } from "./support.js";
+import { folder, start, startServer } from "./support.js";
 import { startWebGame } from "./webGame.js";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -33,6 +34,8 @@ const shell = (line, options) => outputOf(spawnSync(line, { ...SPAWNING, shell: 
 const node = (flags, options) => spawnSync(process.execPath, flags, { ...SPAWNING, ...options });
 const generate = (flags, env) =>
     node([join(installed, "bin/tickroom-gen.js"), ...flags], { env: { ...process.env, ...env } });
+const compile = (flags) =>
+    outputOf(node(["node_modules/typescript/bin/tsc", ...`--strict --target es2022 ${flags}`.split(" ")]));
 
 function assertRefused(flags, pattern, env) {
     const { status, stderr } = generate([...flags, "--out", "refused"], env);
@@ -40,6 +43,12 @@ function assertRefused(flags, pattern, env) {
     assert.match(stderr, pattern);
     assert.doesNotMatch(stderr, /^\s+at /m, "it shows no stack");
     assert.ok(!existsSync(join(project, "refused")), "it writes nothing");
+}
+
+/** The first block of that language in a page, whose path starts at the checkout's root. */
+function example(page, language) {
+    const text = readFileSync(pathOf(`../../../${page}`), "utf8");
+    return new RegExp(`^\`\`\`${language}\\r?\\n(.*?)^\`\`\``, "ms").exec(text)[1];
 }
 
 function makeProject() {
@@ -71,8 +80,6 @@ test("a game generates its packets and calls, passes the type check, and plays",
         outputOf(generate([...flags, "--out", "src/generated"]));
 
     cpSync(pathOf("outside/game.ts"), join(project, "src/game.ts"));
-    const compile = (flags) =>
-        outputOf(node(["node_modules/typescript/bin/tsc", ...`--strict --target es2022 ${flags}`.split(" ")]));
     // First as for Node.js, with no DOM, and then as for a bundler.
     compile("--module nodenext --lib es2022 --outDir out src/game.ts");
     compile("--module esnext --moduleResolution bundler --skipLibCheck --noEmit src/game.ts");
@@ -80,6 +87,24 @@ test("a game generates its packets and calls, passes the type check, and plays",
     const servers = await Promise.all([startServer(t), startWebGame(t)]);
     const seen = JSON.parse(outputOf(node(["out/game.js", ...servers.map(({ url }) => url)])));
     assert.deepEqual(seen, { hasWalked: true, giveId: 50_000, isRefused: true, echo: "hello", isDenied: true });
+});
+
+test("the manual's first program walks", async (t) => {
+    const { url } = await startServer(t);
+    write("walk.mjs", example("docs/web-client.md", "js").replace("ws://127.0.0.1:8777/", url));
+    const output = outputOf(node(["walk.mjs"]));
+    const places = [...output.matchAll(/^Hero at (-?[\d.]+)/gm)].map(([, x]) => Number(x));
+    assert.ok(Math.max(...places) > Math.min(...places) + 50, output);
+});
+
+test("the examples of the README and of typed state pass the type check", async (t) => {
+    const printing = start(t, "GameServer", "print-schema");
+    await once(printing.child, "close");
+    write("schema.json", printing.output);
+    outputOf(generate(["--schema", "schema.json", "--out", "manual/generated"]));
+    write("manual/hud.ts", example("docs/typed-state.md", "ts"));
+    write("manual/readme.ts", example("Tools/WebClient/package/README.md", "ts"));
+    compile("--module nodenext --skipLibCheck --noEmit manual/hud.ts manual/readme.ts");
 });
 
 test("the generator makes up no id, and leaves the server's lock as it is", () => {
