@@ -50,8 +50,9 @@ void AppendWithin(std::vector<T>& list, T newest, std::size_t most) {
 RoomProfile::RoomProfile(const Environment& env, std::string room, Duration tickPeriod, TickProfiler& profiler,
                          std::shared_ptr<OverrunLog> log)
     : clock_(env.clock),
-      overrunCount_(env.counters["rooms.overruns"]),
       profiler_(profiler),
+      tickPeriod_(tickPeriod),
+      overrunCount_(env.counters["rooms.overruns"]),
       log_(log ? std::move(log) : std::make_shared<OverrunLog>(env)),
       report_{std::move(room), tickPeriod} {}
 
@@ -68,7 +69,7 @@ void RoomProfile::BeginTick() {
 Duration RoomProfile::EndTick(std::uint64_t tick, const std::function<BytesByComponent()>& measureBytes) {
     profiler_.EndTick();
     const Duration time = clock_.Now() - tickBegan_;
-    if (time > report_.tickPeriod) NoteOverrun(tick, time);
+    if (time > tickPeriod_) NoteOverrun(tick, time);
     if (isWatched_) {
         TimedTick timed{tick, tickBegan_, time, profiler_.Times(), measureBytes()};
         AppendWithin(report_.ticks, std::make_shared<const TimedTick>(std::move(timed)), kMaxTicks);
@@ -79,7 +80,7 @@ Duration RoomProfile::EndTick(std::uint64_t tick, const std::function<BytesByCom
 void RoomProfile::NoteOverrun(std::uint64_t tick, Duration time) {
     overrunCount_.Add();
     std::string text = fmt::format("tick {} took {:.0f} ms of {:g}{}", tick, ToMilliseconds(time),
-                                   ToMilliseconds(report_.tickPeriod), NameCulprits(profiler_.Times(), time));
+                                   ToMilliseconds(tickPeriod_), NameCulprits(profiler_.Times(), time));
     AppendWithin(report_.overruns, {tick, time, text}, kMaxOverruns);
 
     if (unloggedOverruns_ > 0)

@@ -65,14 +65,17 @@ public:
 private:
     void NoteOverrun(std::uint64_t tick, Duration time);
 
+    // What every tick uses comes first, to share a cache line.
     const Clock& clock_;
-    Counter& overrunCount_;
     TickProfiler& profiler_;
+    const Duration tickPeriod_;
+    TimePoint tickBegan_;
+    std::optional<TimePoint> lastLookAt_;
+    bool isWatched_ = false;
+
+    Counter& overrunCount_;
     const std::shared_ptr<OverrunLog> log_;
     ProfileReport report_;
-    TimePoint tickBegan_;
-    bool isWatched_ = false;
-    std::optional<TimePoint> lastLookAt_;
     std::optional<TimePoint> lastLoggedAt_;
     std::uint64_t unloggedOverruns_ = 0;
 };

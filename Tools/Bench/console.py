@@ -17,6 +17,7 @@ from _suite import run_suite
 CLIENTS = 1000
 ROUNDS = 5
 SECONDS = 3
+PERF_SECONDS = 20
 # The vDSO also serves every other reading of a clock, so this errs on the high side.
 PROFILERS_SAMPLES = re.compile(r"TickProfiler|RoomProfile|CoarseSystemTime|clock_gettime|\[vdso\]")
 
@@ -32,7 +33,7 @@ def ask(server: Program, path: str) -> dict[str, Any]:
 def profilers_percent(server: Program) -> float:
     """Of the time that the workers use."""
     data = str(server.folder / "perf.data")
-    record = ["perf", "record", "-q", "-F", "5000", "-o", data, "-p", str(server.process.pid), "sleep", str(2 * SECONDS)]
+    record = ["perf", "record", "-q", "-F", "5000", "-o", data, "-p", str(server.process.pid), "sleep", str(PERF_SECONDS)]
     subprocess.run(record, check=True)
     listing = subprocess.run(["perf", "script", "-i", data, "-F", "comm,ip,sym,dso"], check=True, capture_output=True)
     samples = [line for line in listing.stdout.decode().splitlines() if line.lstrip().startswith("worker")]
@@ -80,9 +81,9 @@ def measure() -> dict[str, float]:
     if not shutil.which("perf"):
         raise SystemExit("this suite needs perf, which Debian has in linux-perf")
     flags = ("--decode-percent", 5, "--ramp-rate", 1000)
-    with game_server() as server, load(server, "rooms", CLIENTS, 4 * SECONDS, *flags):
+    with game_server() as server, load(server, "rooms", CLIENTS, PERF_SECONDS + 10, *flags):
         figures = {"rooms_unwatched_percent": profilers_percent(server)}
-    with game_server() as server, load(server, "crowd", CLIENTS, 30 + ROUNDS * (4 * SECONDS + 5), *flags):
+    with game_server() as server, load(server, "crowd", CLIENTS, PERF_SECONDS + 30 + ROUNDS * (4 * SECONDS + 5), *flags):
         return figures | {"crowd_unwatched_percent": profilers_percent(server)} | watch_a_crowd(server)
 
 

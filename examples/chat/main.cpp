@@ -45,7 +45,8 @@ void Serve(const tickroom::Environment& env, const tickroom::NetAddress& address
     room->DoTimer(tickroom::Every{1s}, &Room::AnnounceHeadcount);
 
     const auto makeSession = [room] { return std::make_shared<ChatSession>(room); };
-    const auto service = tickroom::ServerService::Listen(network, address, makeSession);
+    // A member who only listens sends nothing, and must not be closed for that.
+    const auto service = tickroom::ServerService::Listen(network, address, makeSession, {.idleTimeout = 0s});
     network.Start();
     env.log.Info("listening on {} with {}", service->Address().ToString(), network.BackendName());
     stop.Wait();

@@ -75,7 +75,7 @@ StoreReport CheckStore(Store& store, Server& server) {
 
     // A checkpoint may be large, so they are read one at a time.
     std::vector<ShelfCheck> checks{{Shelf::Checkpoints, "rooms", restoreRoom, 1},
-                                   {Shelf::Sessions, "sessions", ReadSessionRow},
+                                   {Shelf::Sessions, "resume records", ReadSessionRow},
                                    {Shelf::Bans, "bans", [](const StoredRow& row) { BanRecord::FromBytes(row.value); }},
                                    {Shelf::GameData, "game data", CheckEngineRow}};
     if (game.checkCharacter) checks.push_back({Shelf::Characters, "characters", readCharacter});

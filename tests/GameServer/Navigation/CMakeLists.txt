@@ -3,3 +3,4 @@ tickroom_add_tests(NavigationTests LABEL navigation
     LIBRARIES PlaySupport tickroom::ClassicRoom)
 tickroom_add_manual_examples(NavigationTests navigation BATCHED)
 tickroom_add_manual_examples(NavigationTests movement BATCHED)
+tickroom_add_manual_examples(NavigationTests resources BATCHED)
