@@ -10,9 +10,12 @@ from pathlib import Path
 import pytest
 from engine_player import EnginePlayer
 from harness import require, require_tool, wait_for
+from playground import PlaygroundPlayer
 from starter import BUILD, PATIENCE_S, ROOT, build, check_that_it_plays, serving, succeed
+from tutorial import read_steps
 from watching import replace, watching
 
+BUY_TROPHY = "class_game.Shop/BuyTrophy"
 NEW_WALL = '<object id="20" x="600" y="400" width="40" height="40"/>'
 PLACE = ["Avatar.name", "Object.x", "Object.y"]
 
@@ -88,11 +91,20 @@ def test_the_rpg_builds_against_it_and_passes_its_tests(prefix, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def new_game(prefix, tmp_path_factory):
-    """The folder of a game that `tickroom new` has made. The tests share its build."""
-    folder = tmp_path_factory.mktemp("games") / "내 class"
-    succeed(prefix / "bin/tickroom", "new", folder)
-    return folder
+def steps():
+    """The tutorial, for a folder whose name has Hangul, a space and a keyword of C++."""
+    return read_steps(folder="내 class", name="Class")
+
+
+@pytest.fixture(scope="module")
+def new_game(prefix, steps, tmp_path_factory):
+    """The folder of the game that the tutorial's `tickroom new` has made. The tests share its build."""
+    (program, *arguments), (cd, folder), last = steps["Get it running"].commands
+    # The fixture `watch` runs the last one.
+    assert (cd, last) == ("cd", ["tickroom", "watch"])
+    parent = tmp_path_factory.mktemp("games")
+    succeed(prefix / "bin" / program, *arguments, cwd=parent)
+    return parent / folder
 
 
 @pytest.fixture
@@ -102,11 +114,101 @@ def watch(prefix, new_game, tmp_path):
         yield watch
 
 
-def test_a_new_game_builds_without_a_warning_passes_its_test_and_plays(watch, new_game):
-    built = new_game / "build/watch"
-    assert "warning:" not in watch.output() + succeed("cmake", "--build", built)
-    assert "100% tests passed" in succeed("ctest", "--test-dir", built, "--no-tests=error")
-    check_that_it_plays(built / "bin", name="Class")
+@pytest.fixture
+def rules_put_back(new_game):
+    """The tutorial widens the hill, but the later tests need players who start outside it."""
+    rules = new_game / "assets/rules.json"
+    original = rules.read_bytes()
+    yield
+    rules.write_bytes(original)
+
+
+def make_edits(watch, game, step):
+    """Returns once `tickroom watch` has dealt with them, and is idle."""
+    outcome = r"the new server is running|the server needs no restart|the old server is running|save a file to try"
+    (lock,) = game.glob("*.lock")
+    old_ids = lock.read_text()
+    with watch.paused():
+        for edit in step.edits:
+            edit.apply(game)
+    output = watch.expect(outcome)
+    # A build that gives out new ids writes the lock, which starts another build.
+    if lock.read_text() != old_ids:
+        output += watch.expect(outcome)
+    assert not re.search("the old server is running|save a file to try", output), output
+
+
+def play_page(watch, prefix, script, *arguments):
+    require((prefix / "share/tickroom/client/index.js").exists(), "the web client")
+    url = wait_for(lambda: re.search(r"play at (\S+)\n", watch.output()), "the page's address")[1]
+    path = Path(__file__).with_name(script)
+    succeed(require_tool("node"), path, require_tool("chromium"), url, *arguments, timeout=120)
+
+
+def buy_trophy(player):
+    wait_for(lambda: player.component("Score")["carried"] >= 20, "the price of a trophy")
+    player.send("C_BANK", answer="S_BANKED")
+    banked = player.component("Score")["banked"]
+    assert player.call(BUY_TROPHY)["kind"] == "reply"
+    assert player.component("Score")["banked"] == banked - 20
+
+
+@pytest.mark.usefixtures("rules_put_back")
+def test_the_tutorial_builds_without_a_warning_and_each_step_works(watch, new_game, steps, prefix, wire):
+    port = re.search(r"listening on \S+:(\d+)", watch.output())[1]
+    # The fixtures have unpacked the package instead, and a release build would compile the whole game a second time.
+    remaining = [heading for heading in steps if heading not in ("Install Tickroom", "Build it for players")]
+
+    def follow(heading):
+        assert remaining.pop(0) == heading
+        make_edits(watch, new_game, steps[heading])
+        return steps[heading].commands
+
+    follow("Get it running")
+    with PlaygroundPlayer(watch) as ann:
+        wait_for(lambda: ann.component("Score")["carried"] > 0, "the hill to reach the start")
+
+    follow("Add a packet")
+    with PlaygroundPlayer(watch) as ann:
+        assert "Ann" in ann.send("C_CHEER", answer="S_CHEERED")
+
+    follow("Add a call")
+    with PlaygroundPlayer(watch) as ann:
+        assert ann.call(BUY_TROPHY)["text"] == "Bank 20 points first."
+        buy_trophy(ann)
+
+    veteran = EnginePlayer(wire, int(port), name="Bob").enter("hill")
+    follow("Add a component")
+    veteran = EnginePlayer(wire, int(port), method="resume", secret=veteran.welcome.resume_token)
+    veteran.next("S_SNAPSHOT")
+    assert veteran.fields(veteran.own)["Trophies.count"] == 0
+    with PlaygroundPlayer(watch) as ann:
+        buy_trophy(ann)
+        assert ann.component("Trophies") == {"count": 1}
+        ann.join()
+        assert ann.component("Trophies") == {"count": 0}
+
+    follow("Add a save")
+    with PlaygroundPlayer(watch) as ann:
+        buy_trophy(ann)
+        ann.join()
+        assert ann.component("Trophies") == {"count": 1}
+
+    test_output = "".join(succeed(*command, cwd=new_game) for command in follow("Add a test"))
+    assert "100% tests passed, 0 tests failed out of 2" in test_output
+
+    build_command, bots_command = follow("Add a load test")
+    assert "warning:" not in watch.output() + test_output + succeed(*build_command, cwd=new_game)
+    with PlaygroundPlayer(watch) as ann:
+        calls = ann.count("calls_served") + ann.count("calls_failed")
+        # Of two flags with one name, the last counts.
+        report = succeed(*bots_command, "--port", port, "--duration", "1", cwd=new_game, timeout=PATIENCE_S)
+        assert "connected  30 of 30" in report
+        assert ann.count("calls_served") + ann.count("calls_failed") >= calls + 30
+
+    assert remaining == []
+    check_that_it_plays(new_game / "build/watch/bin", name="Class")
+    play_page(watch, prefix, "tutorial_page.mjs")
 
 
 def test_a_player_keeps_their_place_while_the_game_is_edited(watch, new_game, wire):
@@ -148,7 +250,4 @@ def test_a_player_keeps_their_place_while_the_game_is_edited(watch, new_game, wi
 
 
 def test_the_page_of_a_new_game_plays_across_a_restart(watch, new_game, prefix):
-    require((prefix / "share/tickroom/client/index.js").exists(), "the web client")
-    url = wait_for(lambda: re.search(r"play at (\S+)\n", watch.output()), "the page's address")[1]
-    script = Path(__file__).with_name("starter_page.mjs")
-    succeed(require_tool("node"), script, require_tool("chromium"), url, new_game / "web/style.css", timeout=120)
+    play_page(watch, prefix, "starter_page.mjs", new_game / "web/style.css")

@@ -34,6 +34,15 @@ class Watch:
             assert not has_ended and time.monotonic() < deadline, f"no '{pattern}' in:\n{unread}"
             time.sleep(0.02)
 
+    @contextmanager
+    def paused(self):
+        """Files that are saved meanwhile count as one burst, however slow the machine is."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def interrupt(self):
         self.process.send_signal(signal.SIGINT)
         return self.process.wait(PATIENCE_S)
