@@ -1,5 +1,6 @@
 tickroom_add_tests(DummyClientTests LABEL core SOURCES DummyClient/DummyClientTests.cpp LIBRARIES tickroom::Bots
                    tickroom::ClassicReplication)
+tickroom_add_manual_examples(DummyClientTests load-testing)
 
 foreach(topic calls clients ids id_enum outputs sources classic project_template building)
     tickroom_add_pytest(PacketGenerator.${topic} LABEL generator PATH PacketGenerator/test_${topic}.py)
