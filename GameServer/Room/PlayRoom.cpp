@@ -166,6 +166,7 @@ void PlayRoom::Join(Entrant entrant) {
         if (!refusal) Apply(JoinMessage{entrant.player});
     } catch (...) {
         refusal = CurrentExceptionText();
+        env_.log.Info("{}: onJoin refused {}: {}", Name(), entrant.player.name, *refusal);
     }
     if (!refusal) {
         saver_.AddPlayer(player, std::move(entrant.player.state));

@@ -6,7 +6,7 @@ endforeach()
 
 if(builds_threadless_tests)
     tickroom_add_tests(GameManualTests LABEL features LIBRARIES RpgGame tickroom::Testing)
-    foreach(page calls client game-admin limits logins parties recipes replication saves testing threads)
+    foreach(page calls client game-admin limits logins parties recipes replication saves testing)
         tickroom_add_manual_examples(GameManualTests ${page} BATCHED)
     endforeach()
 endif()

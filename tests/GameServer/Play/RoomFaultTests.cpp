@@ -211,6 +211,7 @@ TEST_F(RoomFaults, AJoinThatThrowsLeavesNoObjectBehind) {
     late.Join({"yard"});
     Tick();
     EXPECT_THAT(late.Heard(), ElementsAre("refused: too late"));
+    EXPECT_THAT(log.Text(), HasSubstr("onJoin refused " + late.Name() + ": too late"));
     EXPECT_EQ(first.GetWorld().Things().size(), 1U);
     EXPECT_TRUE(AvatarOf(first));
 }
