@@ -137,7 +137,8 @@ private:
     // These two return the activity that was running. Between the calls that come by the hundred, those of scripts and
     // of a step function, the engine does little. So a sample needs the clock only at the end of each.
     const Activity* BeginCall(const Activity& activity) {
-        const bool comesInARun = phase_ == TickPhase::Update || phase_ == TickPhase::FixedUpdate || phase_ == TickPhase::LateUpdate ||
+        const bool comesInARun = phase_ == TickPhase::Update || phase_ == TickPhase::FixedUpdate ||
+                                 phase_ == TickPhase::LateUpdate ||
                                  (phase_ == TickPhase::Inputs && activity.kind == Activity::Kind::Function);
         if (clock_ && !isExact_ && !running_ && comesInARun) return std::exchange(running_, &activity);
         return SwitchTo(&activity, false);

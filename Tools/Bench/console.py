@@ -33,7 +33,19 @@ def ask(server: Program, path: str) -> dict[str, Any]:
 def profilers_percent(server: Program) -> float:
     """Of the time that the workers use."""
     data = str(server.folder / "perf.data")
-    record = ["perf", "record", "-q", "-F", "5000", "-o", data, "-p", str(server.process.pid), "sleep", str(PERF_SECONDS)]
+    record = [
+        "perf",
+        "record",
+        "-q",
+        "-F",
+        "5000",
+        "-o",
+        data,
+        "-p",
+        str(server.process.pid),
+        "sleep",
+        str(PERF_SECONDS),
+    ]
     subprocess.run(record, check=True)
     listing = subprocess.run(["perf", "script", "-i", data, "-F", "comm,ip,sym,dso"], check=True, capture_output=True)
     samples = [line for line in listing.stdout.decode().splitlines() if line.lstrip().startswith("worker")]
@@ -83,7 +95,10 @@ def measure() -> dict[str, float]:
     flags = ("--decode-percent", 5, "--ramp-rate", 1000)
     with game_server() as server, load(server, "rooms", CLIENTS, PERF_SECONDS + 10, *flags):
         figures = {"rooms_unwatched_percent": profilers_percent(server)}
-    with game_server() as server, load(server, "crowd", CLIENTS, PERF_SECONDS + 30 + ROUNDS * (4 * SECONDS + 5), *flags):
+    with (
+        game_server() as server,
+        load(server, "crowd", CLIENTS, PERF_SECONDS + 30 + ROUNDS * (4 * SECONDS + 5), *flags),
+    ):
         return figures | {"crowd_unwatched_percent": profilers_percent(server)} | watch_a_crowd(server)
 
 

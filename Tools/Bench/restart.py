@@ -71,11 +71,8 @@ def logins() -> dict[str, float]:
             caller.sendall(hello_to_register(f"Caller{number}"))
         for caller in callers:
             await_welcome(caller)
-        return {
-            "logins_s": time.monotonic() - began,
-            "tick_ms_alone": alone,
-            "tick_ms_during_logins": mean_tick_ms(server, before),
-        }
+        seconds, busy = time.monotonic() - began, mean_tick_ms(server, before)
+    return {"logins_s": seconds, "tick_ms_alone": alone, "tick_ms_during_logins": busy}
 
 
 if __name__ == "__main__":

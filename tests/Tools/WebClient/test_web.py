@@ -24,9 +24,7 @@ def run_with_node(name):
     subprocess.run(["node", f"tests/{name}.test.js"], cwd=CLIENT, timeout=400, check=True)
 
 
-@pytest.mark.parametrize(
-    "name", ["websocket", "agreement", "client", "calls", "rows", "parties", "steps", "jitter"]
-)
+@pytest.mark.parametrize("name", ["websocket", "agreement", "client", "calls", "rows", "parties", "steps", "jitter"])
 def test_protocol(name):
     run_with_node(name)
 
