@@ -158,6 +158,7 @@ def test_an_announcement_reaches_the_classic_clients_of_other_servers(start_memb
     here, there = start_member(), start_member()
     wait_for(lambda: here.admin("/servers")[1].count('"serving"') == 2, "the servers to meet")
     classic = join(there)
+    classic.next("S2C_ENTER_GAME")
     here.admin("/announce", {"text": "closing soon"})
     assert classic.next("S2C_CHAT", lambda line: "closing soon" in line.msg)
 
