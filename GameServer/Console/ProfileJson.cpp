@@ -7,6 +7,7 @@
 #include <iterator>
 #include <map>
 #include <memory>
+#include <ratio>
 #include <string>
 #include <string_view>
 #include <tuple>

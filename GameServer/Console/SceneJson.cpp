@@ -8,7 +8,6 @@
 #include <limits>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <typeinfo>
 #include <utility>
 #include <vector>
@@ -25,10 +24,10 @@ namespace {
 constexpr std::size_t kMostValuesOfAPart = 2000;
 constexpr std::size_t kAllValues = std::numeric_limits<std::size_t>::max();
 
-Entity ParseEntity(std::string_view id) {
+Entity ParseEntity(const std::string& id) {
     const std::size_t mark = id.find('v');
     Entity entity;
-    if (mark == std::string_view::npos) return entity;
+    if (mark == std::string::npos) return entity;
     std::from_chars(id.data(), id.data() + mark, entity.slot);
     std::from_chars(id.data() + mark + 1, id.data() + id.size(), entity.generation);
     return entity;

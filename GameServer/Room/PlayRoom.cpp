@@ -1,6 +1,7 @@
 #include "GameServer/Room/PlayRoom.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <functional>

@@ -34,7 +34,9 @@ struct Chores {
 
 class Worker : public Script {
 public:
-    void Update() override { GetScene().GetWorld().GetSingleton<Chores*>()->update(Object()); }
+    void Update() override {
+        GetScene().GetWorld().GetSingleton<std::reference_wrapper<Chores>>().get().update(Object());
+    }
     void Save(SaveWriter& out) const override { out.Write(mood); }
 
     int mood = 7;
@@ -68,7 +70,7 @@ protected:
         game.Replication().AddComponent<Pack>("Wallet", {{"gold", &Pack::gold}});
         game.Replication().AddList("stacks", &Pack::stacks, {{"item", &Stack::item}, {"count", &Stack::count}});
         game.Replication().AddComponent<Glow>("Glow", {{"level", &Glow::level, 0.01}});
-        yard.onSetUp = [this](const RoomContext& room) { room.scene.GetWorld().AddSingleton(&chores); };
+        yard.onSetUp = [this](const RoomContext& room) { room.scene.GetWorld().AddSingleton(std::ref(chores)); };
         yard.onCreate = [create = yard.onCreate](const RoomContext& room) {
             create(room);
             for (const char* name : {"Mill", "Well"}) {
