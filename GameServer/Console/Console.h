@@ -16,7 +16,7 @@ namespace tickroom::detail {
 class Console final : public AdminConsole {
 public:
     explicit Console(ConsoleSetup setup);
-    virtual ~Console();
+    ~Console();
 
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;

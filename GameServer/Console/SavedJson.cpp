@@ -1,7 +1,6 @@
 #include "GameServer/Console/SavedJson.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -139,8 +138,10 @@ private:
     void OnValue(std::string_view value) override {
         if (!Admit()) return;
         if (IsUtf8(value)) return Add(value);
-        const ConstBytes shown = AsBytes(value.substr(0, kMostBytesShown));
-        Add(fmt::format("{} bytes: {:02x}", value.size(), fmt::join(shown, "")));
+        std::string text = fmt::format("{} bytes: ", value.size());
+        for (const char byte : value.substr(0, kMostBytesShown))
+            text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+        Add(text);
     }
 
     void Add(ConsoleJson value) {
