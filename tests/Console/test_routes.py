@@ -48,8 +48,8 @@ class Console:
 
 @pytest.fixture
 def assets(tmp_path):
-    # The console passes this path on to the process that plays a replay.
-    return shutil.copytree(EXAMPLES / "starter/assets", tmp_path / "자산 of 'hill'")
+    # The console passes this path on to the process that plays a replay. Wine lacks the call that copy2 makes.
+    return shutil.copytree(EXAMPLES / "starter/assets", tmp_path / "자산 of 'hill'", copy_function=shutil.copyfile)
 
 
 @pytest.fixture
