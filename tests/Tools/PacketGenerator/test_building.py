@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import socket
 import struct
@@ -186,3 +187,35 @@ def test_cmake_generates_calls_without_packets_and_follows_an_edit(project):
 
     Path("Shop.proto").write_text(project.HEAD)
     assert "needs OUTPUT, RECV and SEND" in " ".join(run("cmake", "build").stdout.split())
+
+
+def test_the_manuals_opening_example_does_what_its_page_says(project):
+    opening = (ROOT / "docs/packet-generator.md").read_text(encoding="utf-8").partition("\n## ")[0]
+    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", opening, re.DOTALL | re.MULTILINE))
+    Path("Game.proto").write_text(blocks["proto"])
+    Path("Handlers.cpp").write_text(blocks["cpp"])
+    Path("CMakeLists.txt").write_text(
+        """cmake_minimum_required(VERSION 3.25)
+        project(Game CXX)
+        find_package(Tickroom REQUIRED)
+        add_library(MyServer STATIC Handlers.cpp)
+        """
+        + blocks["cmake"]
+    )
+    succeed("cmake", "-S.", "-Bbuild", "-GNinja", f"-DTickroom_DIR={os.environ['TICKROOM_BUILD']}")
+    build("MyServer_GameHandler")
+
+    program, *flags = shlex.split(blocks["sh"])
+    assert program == "tickroom-packets"
+    assert project.run_bare(*flags) == (0, "", "")
+    lock = [line for line in Path("Game.lock").read_text().splitlines() if line and not line.startswith("#")]
+    assert lock == blocks["text"].splitlines()
+
+    # The checks come after the page's code, so that it has only its own includes.
+    checks = ['#include "ClientHandler.h"']
+    for packet_id, name in map(str.split, lock[1:]):
+        checks += [f"static_assert({side}Handler::PKT_{name} == {packet_id});" for side in ("Game", "Client")]
+    checks.append("auto frame = ClientHandler::MakeSendBuffer(C_BUY()); auto handler = ClientHandler::Handle_S_BOUGHT;")
+    Path("all.cpp").write_text(blocks["cpp"] + "\n".join(checks))
+    folders = [f"-I{ROOT}", "-isystem", "build/MyServer.generated"]
+    succeed("c++", "-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", *folders, "all.cpp")
