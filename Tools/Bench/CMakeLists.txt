@@ -23,6 +23,8 @@ tickroom_add_program(bench_game SOURCES game/inventory.cpp game/leaderboard.cpp 
 tickroom_add_program(bench_codec SOURCES codec/Workloads.cpp codec/main.cpp LIBRARIES tickroom::Room)
 
 tickroom_add_program(bench_crowd SOURCES crowd/Crowd.cpp crowd/main.cpp LIBRARIES tickroom::SampleGame)
+add_custom_target(bench_shares)
+add_dependencies(bench_shares bench_crowd)
 
 tickroom_add_program(bench_navigation SOURCES navigation/main.cpp LIBRARIES tickroom::Scene)
 

@@ -4,13 +4,12 @@ import contextlib
 import http.client
 import json
 import re
-import shutil
-import subprocess
 import time
 from collections.abc import Callable
 from statistics import median
 from typing import Any
 
+from _perf import perf, record
 from _rig import PATIENCE_S, Program, game_server, load
 from _suite import run_suite
 
@@ -32,23 +31,10 @@ def ask(server: Program, path: str) -> dict[str, Any]:
 
 def profilers_percent(server: Program) -> float:
     """Of the time that the workers use."""
-    data = str(server.folder / "perf.data")
-    record = [
-        "perf",
-        "record",
-        "-q",
-        "-F",
-        "5000",
-        "-o",
-        data,
-        "-p",
-        str(server.process.pid),
-        "sleep",
-        str(PERF_SECONDS),
-    ]
-    subprocess.run(record, check=True)
-    listing = subprocess.run(["perf", "script", "-i", data, "-F", "comm,ip,sym,dso"], check=True, capture_output=True)
-    samples = [line for line in listing.stdout.decode().splitlines() if line.lstrip().startswith("worker")]
+    data = server.folder / "perf.data"
+    record(data, server, PERF_SECONDS)
+    listing = perf("script", "-i", data, "-F", "comm,ip,sym,dso")
+    samples = [line for line in listing.splitlines() if line.lstrip().startswith("worker")]
     return 100 * sum(1 for line in samples if PROFILERS_SAMPLES.search(line)) / len(samples)
 
 
@@ -90,8 +76,6 @@ def watch_a_crowd(server: Program) -> dict[str, float]:
 
 
 def measure() -> dict[str, float]:
-    if not shutil.which("perf"):
-        raise SystemExit("this suite needs perf, which Debian has in linux-perf")
     flags = ("--decode-percent", 5, "--ramp-rate", 1000)
     with game_server() as server, load(server, "rooms", CLIENTS, PERF_SECONDS + 10, *flags):
         figures = {"rooms_unwatched_percent": profilers_percent(server)}
