@@ -28,20 +28,20 @@ public:
 
     template <typename... Values>
     void Read(Values&... values) {
-        (ReadOne(values), ...);
+        (ReadAny(values), ...);
     }
 
     template <typename T>
     T Read() {
         T value{};
-        ReadOne(value);
+        ReadAny(value);
         return value;
     }
 
     // For values that a later version has added at the end. Those that an older save lacks stay as they are.
     template <typename... Values>
     void ReadIfSaved(Values&... values) {
-        ((AtEnd() ? void() : ReadOne(values)), ...);
+        ((AtEnd() ? void() : ReadAny(values)), ...);
     }
 
     // Reads the number of entries that follow. That cannot exceed the bytes that are left, so it is safe to reserve so
@@ -49,6 +49,15 @@ public:
     std::size_t ReadCount();
 
 private:
+    template <typename T>
+    void ReadAny(T& value) {
+        if constexpr (requires { this->ReadOne(value); }) {
+            ReadOne(value);
+        } else {
+            detail::RefuseToSave<T>();
+        }
+    }
+
     template <detail::Scalar T>
     void ReadOne(T& value) {
         const auto bits = static_cast<detail::BitsOf<T>>(ReadBits(sizeof(T)));
@@ -79,7 +88,7 @@ private:
     void ReadOne(std::array<T, kCount>& values) {
         const std::size_t count = ReadCount();
         RequireRoom(count <= kCount, "an array");
-        for (std::size_t index = 0; index < count; ++index) ReadOne(values[index]);
+        for (std::size_t index = 0; index < count; ++index) ReadAny(values[index]);
     }
 
     template <typename Key, typename T, typename Order>

@@ -41,6 +41,14 @@ template <typename T>
 concept PlanePoint = !ListsItsMembers<T> && sizeof(T) == 2 * sizeof(float) && std::is_same_v<decltype(T::x), float> &&
                      std::is_same_v<decltype(T::y), float>;
 
+// One plain error, in place of the compiler's list of every overload that does not fit.
+template <typename T>
+void RefuseToSave() {
+    static_assert(!std::is_same_v<T, T>,
+                  "This type cannot be saved. A struct must list its members, as in: "
+                  "static constexpr std::tuple kSavedMembers{&Stack::item, &Stack::count};");
+}
+
 // Is told each value that a SaveWriter writes, so that the console can show whatever can be saved.
 class SaveListener {
 public:
@@ -99,7 +107,7 @@ public:
     //     static constexpr std::tuple kSavedMembers{&Stack::item, &Stack::count};
     template <typename... Values>
     void Write(const Values&... values) {
-        ((listener_ ? listener_->OnPlace(detail::PlaceOf(values)) : void(), WriteOne(values)), ...);
+        ((listener_ ? listener_->OnPlace(detail::PlaceOf(values)) : void(), WriteAny(values)), ...);
     }
 
     const std::vector<std::byte>& Bytes() const { return bytes_; }
@@ -111,6 +119,15 @@ public:
 private:
     friend class detail::SaveListener;
     using Group = detail::SaveListener::Group;
+
+    template <typename T>
+    void WriteAny(const T& value) {
+        if constexpr (requires { this->WriteOne(value); }) {
+            WriteOne(value);
+        } else {
+            detail::RefuseToSave<T>();
+        }
+    }
 
     template <detail::Scalar T>
     void WriteOne(T value) {
@@ -143,7 +160,7 @@ private:
     void WriteList(const List& values) {
         WriteCount(values.size());
         Begin(Group::List);
-        for (const T& value : values) WriteOne(value);
+        for (const T& value : values) WriteAny(value);
         End();
     }
 
