@@ -1,5 +1,6 @@
 # docker build --tag tickroom .
-# docker run --stop-timeout 45 --volume tickroom:/data --publish 7777:7777 --publish 8777:8777 tickroom [FLAGS]
+# docker run --stop-timeout 45 --volume tickroom:/data --publish 7777:7777 --publish 7777:7777/udp \
+#     --publish 8777:8777 tickroom [FLAGS]
 #
 # Docker waits 10 s before it kills a container, and a server may need 30 s to save.
 
