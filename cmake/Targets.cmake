@@ -48,6 +48,8 @@ function(tickroom_apply_settings target)
     if(NOT TICKROOM_UNITY_BATCH EQUAL 1)
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${TICKROOM_UNITY_BATCH})
         target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+        # A batch needs about 1 GB. By default GCC collects its garbage several times on the way there, and frees little.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
     endif()
 endfunction()
 

@@ -5,10 +5,12 @@ if(NOT TICKROOM_TEST_ORACLES)
     message(STATUS "Leaving out the tests that need Box2D or RapidCheck, since TICKROOM_TEST_ORACLES is off")
 endif()
 
-# Optimising code that reads GoogleTest's headers costs more build time than it saves in running the tests.
-function(tickroom_leave_unoptimised target)
+# Optimising code that reads GoogleTest's headers costs more build time than it saves in running the tests. -Og leaves
+# far fewer functions than -O0, so it compiles sooner, and MinGW links it in a quarter of the time. With a sanitizer,
+# -O0 compiles sooner.
+function(tickroom_compile_quickly target)
     if(NOT MSVC)
-        target_compile_options(${target} PRIVATE -O0)
+        target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-Og>)
     endif()
 endfunction()
 
@@ -16,7 +18,7 @@ endfunction()
 function(tickroom_add_tests name)
     cmake_parse_arguments(PARSE_ARGV 1 ARG "" "LABEL" "SOURCES;LIBRARIES")
     tickroom_add_program(${name} SOURCES ${ARG_SOURCES} LIBRARIES ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main)
-    tickroom_leave_unoptimised(${name})
+    tickroom_compile_quickly(${name})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                          PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 120)
 endfunction()
@@ -31,9 +33,13 @@ else()
     set(backends asio)
 endif()
 
-# tickroom_add_pytest(Name LABEL label PATH file-or-folder) gives CTest one test that runs them all.
+# tickroom_add_pytest(Name LABEL label PATH file-or-folder [SECONDS roughly]) gives CTest one test that runs them all.
+# The longest tests start first, so that the short ones can fill the time beside them.
 function(tickroom_add_pytest name)
-    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "LABEL;PATH" "")
+    cmake_parse_arguments(PARSE_ARGV 1 ARG "" "LABEL;PATH;SECONDS" "")
+    if(NOT ARG_SECONDS)
+        set(ARG_SECONDS 10)
+    endif()
     set(python ${TICKROOM_PYTHON})
     if(TICKROOM_TEST_PYTHON AND name MATCHES "^(EndToEnd|Layers|Release|Porting)")
         set(python ${TICKROOM_TEST_PYTHON})
@@ -44,7 +50,8 @@ function(tickroom_add_pytest name)
     set(environment TICKROOM_BIN=$<TARGET_FILE_DIR:GameServer> TICKROOM_PROTOC=${TICKROOM_PROTOC}
                     TICKROOM_EMULATOR=${emulator} TICKROOM_BUILD=${PROJECT_BINARY_DIR} TICKROOM_SANITIZE=${TICKROOM_SANITIZE}
                     TICKROOM_BACKENDS=${backends} TICKROOM_CLUSTER=${TICKROOM_CLUSTER} PYTHONUTF8=1)
-    set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 ENVIRONMENT "${environment}")
+    set_tests_properties(${name} PROPERTIES LABELS ${ARG_LABEL} TIMEOUT 900 COST ${ARG_SECONDS}
+                         ENVIRONMENT "${environment}")
 endfunction()
 
 # tickroom_add_manual_examples(Name page [BATCHED]) adds the C++ blocks of docs/<page>.md to those tests.
@@ -83,7 +90,7 @@ tickroom_add_pytest(EndToEnd.Play LABEL play PATH EndToEnd/test_play.py)
 tickroom_add_pytest(EndToEnd.Maps LABEL navigation PATH EndToEnd/test_maps.py)
 tickroom_add_pytest(EndToEnd.Operations LABEL durability PATH EndToEnd/test_operations.py)
 tickroom_add_pytest(EndToEnd.Durability LABEL durability PATH EndToEnd/test_durability.py)
-tickroom_add_pytest(EndToEnd.DummyClient LABEL core PATH EndToEnd/test_dummy_client.py)
+tickroom_add_pytest(EndToEnd.DummyClient LABEL core PATH EndToEnd/test_dummy_client.py SECONDS 40)
 tickroom_add_pytest(Docs LABEL core PATH test_docs.py)
 tickroom_add_pytest(Manifests LABEL core PATH test_manifests.py)
 tickroom_add_pytest(Service LABEL core PATH EndToEnd/test_service.py)
@@ -112,11 +119,12 @@ if(TICKROOM_CLUSTER)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     tickroom_add_pytest(Release.Build LABEL package PATH Release/test_build.py)
-    tickroom_add_pytest(Package.Dependencies LABEL package PATH Package/test_dependencies.py)
-    tickroom_add_pytest(Package.Installed LABEL package PATH Package/test_installed.py)
+    tickroom_add_pytest(Package.CompilerErrors LABEL package PATH Package/test_compiler_errors.py)
+    tickroom_add_pytest(Package.Dependencies LABEL package PATH Package/test_dependencies.py SECONDS 30)
+    tickroom_add_pytest(Package.Installed LABEL package PATH Package/test_installed.py SECONDS 170)
     tickroom_add_pytest(Package.New LABEL package PATH Package/test_new.py)
     tickroom_add_pytest(Package.Watch LABEL package PATH Package/test_watch.py)
-    tickroom_add_pytest(Package.Fetched LABEL package PATH Package/test_fetched.py)
-    # It builds Tickroom again, so it starts first.
-    set_tests_properties(Package.Fetched PROPERTIES TIMEOUT 1800 COST 1000)
+    tickroom_add_pytest(Package.Fetched LABEL package PATH Package/test_fetched.py SECONDS 250)
+    # It builds Tickroom again.
+    set_tests_properties(Package.Fetched PROPERTIES TIMEOUT 1800 PROCESSORS 2)
 endif()

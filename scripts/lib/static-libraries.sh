@@ -27,7 +27,8 @@ static_library() {
     fetch_debian_source "$1" "$work" >&2
     quietly cmake -S "$work/source" -B "$work/build" -G Ninja --install-prefix "$static_prefix" -DCMAKE_INSTALL_LIBDIR=lib \
         -DBUILD_SHARED_LIBS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_BUILD_TYPE=Release \
-        -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" "${@:2}" || die "could not configure a static $1"
+        -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}" ||
+        die "could not configure a static $1"
     quietly cmake --build "$work/build" --target install || die "could not build a static $1"
     rm -rf "$work"
     echo "$inputs" >"$stamp"

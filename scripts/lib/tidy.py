@@ -121,7 +121,8 @@ class Checker:
 def precompile(compiler: str, headers: list[str], path: Path) -> Path:
     path.write_text("".join(f"#include <{header}>\n" for header in headers))
     parsed = path.with_suffix(".pch")
-    flags = ["-std=c++20", "-w", "-fpch-instantiate-templates"]
+    # The checks judge our code alone, so the libraries' function bodies would only cost time.
+    flags = ["-std=c++20", "-w", "-fpch-instantiate-templates", "-Xclang", "-skip-function-bodies"]
     subprocess.run([compiler, *flags, "-xc++-header", path, "-o", parsed], check=True)
     return parsed
 

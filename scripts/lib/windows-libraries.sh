@@ -54,9 +54,11 @@ windows_source() {
     echo "$inputs" >"$stamp"
 }
 
+# Protobuf compiles a quarter of its sources twice, which ccache saves.
 build_with_cmake() {
     cmake -S . -B ../build -G Ninja --toolchain "$root/cmake/MinGW.toolchain.cmake" --install-prefix "$windows_prefix" \
-        -DBUILD_SHARED_LIBS=OFF -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" "$@" &&
+        -DBUILD_SHARED_LIBS=OFF -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@" &&
         cmake --build ../build --target install
 }
 

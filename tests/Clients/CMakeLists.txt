@@ -34,12 +34,12 @@ tickroom_apply_settings(UnrealCore)
 set(tests ../Tools/UnrealPlugin)
 tickroom_add_program(UnrealCoreTests SOURCES ${tests}/ActorTests.cpp ${tests}/MotionTests.cpp ${tests}/SessionTests.cpp
                      LIBRARIES UnrealCore GTest::gmock GTest::gtest_main)
-tickroom_leave_unoptimised(UnrealCoreTests)
+tickroom_compile_quickly(UnrealCoreTests)
 
 tickroom_add_pytest(Clients.Cpp LABEL clients PATH test_native.py::TestCpp)
 tickroom_add_pytest(Clients.C LABEL clients PATH test_native.py::TestC)
 # Another compiler or a sanitizer would show nothing new in these.
 if(NOT CMAKE_CROSSCOMPILING AND NOT TICKROOM_SANITIZE)
     tickroom_add_pytest(Clients.TypeScript LABEL web PATH test_typescript.py)
-    tickroom_add_pytest(Clients.CSharp LABEL csharp PATH test_csharp.py)
+    tickroom_add_pytest(Clients.CSharp LABEL csharp PATH test_csharp.py SECONDS 100)
 endif()

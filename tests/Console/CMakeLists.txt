@@ -4,7 +4,7 @@ tickroom_add_program(ConsoleHill SOURCES ConsoleHill.cpp ${starter}/Earner.cpp $
 target_include_directories(ConsoleHill PRIVATE ${starter})
 tickroom_generate_packets(ConsoleHill PROTO ${starter}/Hill.proto LOCK ${starter}/Hill.lock
     OUTPUT HillHandler NAMESPACE hill RECV C_ SEND S_)
-tickroom_leave_unoptimised(ConsoleHill)
+tickroom_compile_quickly(ConsoleHill)
 
 if(builds_threadless_tests)
     tickroom_add_tests(ConsoleTests LABEL console SOURCES ConsoleTests.cpp

@@ -1,7 +1,7 @@
 add_library(FuzzTargets STATIC FuzzDatagrams.cpp FuzzFrames.cpp FuzzLogins.cpp FuzzMaps.cpp FuzzProxies.cpp FuzzRoomFiles.cpp FuzzSnapshots.cpp)
 target_link_libraries(FuzzTargets PUBLIC PlaySupport tickroom::Classic tickroom::Http tickroom::Login)
 tickroom_apply_settings(FuzzTargets)
-tickroom_leave_unoptimised(FuzzTargets)
+tickroom_compile_quickly(FuzzTargets)
 
 tickroom_add_tests(FuzzTests LABEL play SOURCES FuzzTests.cpp LIBRARIES FuzzTargets)
 

@@ -24,12 +24,13 @@ def succeed(*command, **options):
 
 
 def build(source, folder, *flags):
-    """Unoptimised, and through ccache with paths that do not depend on the folder."""
+    """At -Og, which compiles soonest, and through ccache with paths that do not depend on the folder."""
     shutil.copytree(source, folder / "game")
     env = {**os.environ, "CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1"}
     launcher = ["-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"] if shutil.which("ccache") else []
-    succeed("cmake", "-S", "game", "-B", "build", "-G", "Ninja", *launcher, *flags, cwd=folder, env=env)
-    log = succeed("cmake", "--build", "build", cwd=folder, env=env)
+    options = ["-G", "Ninja", "-DCMAKE_CXX_FLAGS=-Og", *launcher, *flags]
+    succeed("cmake", "-S", "game", "-B", "build", *options, cwd=folder, env=env)
+    log = succeed("cmake", "--build", "build", "--parallel", str(os.cpu_count()), cwd=folder, env=env)
     assert "warning:" not in log
     for lock in source.glob("*.lock"):
         assert (folder / "game" / lock.name).read_text() == lock.read_text()

@@ -34,6 +34,7 @@ def test_the_starter_builds_it_without_its_tests_or_programs_and_plays(tmp_path)
 
     # ccache keeps nothing that uses a precompiled header, and the starter's test would need more of Tickroom built.
     savings = ["-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON"]
+    savings.append("-DTICKROOM_UNITY_BATCH=0")
     built = build(ROOT / "examples/starter", tmp_path, f"-DTICKROOM_GIT_URL={repository.as_uri()}", *savings)
     check_that_it_plays(built / "bin")
     log = (built / "bin/log").read_text()

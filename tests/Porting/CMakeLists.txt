@@ -10,7 +10,7 @@ add_subdirectory(tavern)
 # The page's server and client have a `main` of their own, so they are built and not run.
 tickroom_add_program(ServerCoreManual LIBRARIES tickroom::ServerCore GTest::gtest)
 tickroom_add_manual_examples(ServerCoreManual server-core)
-tickroom_leave_unoptimised(ServerCoreManual)
+tickroom_compile_quickly(ServerCoreManual)
 set(proto ${PROJECT_SOURCE_DIR}/examples/chat/Chat.proto)
 tickroom_generate_packets(ServerCoreManual PROTO ${proto} OUTPUT ChatHandler RECV C_ SEND S_ SESSION ChatSession)
 tickroom_generate_packets(ServerCoreManual PROTO ${proto} OUTPUT ClientHandler RECV S_ SEND C_ SESSION ClientSession)

@@ -1,7 +1,7 @@
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/rpg example)
 foreach(target RpgGame RpgServer RpgTests)
     tickroom_apply_settings(${target})
-    tickroom_leave_unoptimised(${target})
+    tickroom_compile_quickly(${target})
 endforeach()
 
 if(builds_threadless_tests)
@@ -16,6 +16,6 @@ if(TICKROOM_CLUSTER)
     # test_cluster.py runs it, with the databases that it needs.
     tickroom_add_program(RpgClusterTests SOURCES RpgClusterTests.cpp ../Cluster/ClusterFixture.cpp
         LIBRARIES RpgGame tickroom::Client TestSupport GTest::gmock GTest::gtest_main)
-    tickroom_leave_unoptimised(RpgClusterTests)
+    tickroom_compile_quickly(RpgClusterTests)
     tickroom_add_pytest(Rpg.Cluster LABEL rpg PATH test_cluster.py)
 endif()

@@ -9,7 +9,7 @@ endforeach()
 tickroom_add_program(WebPeer SOURCES WebClient/WebPeer.cpp LIBRARIES tickroom::Client)
 tickroom_add_program(WebGame SOURCES WebClient/WebGame.cpp LIBRARIES tickroom::Host)
 tickroom_generate_packets(WebGame PROTO WebClient/WebGame.proto)
-tickroom_add_pytest(Web.Protocol LABEL web PATH WebClient/test_web.py::test_protocol)
+tickroom_add_pytest(Web.Protocol LABEL web PATH WebClient/test_web.py::test_protocol SECONDS 40)
 tickroom_add_pytest(Web.Package LABEL package PATH WebClient/test_web.py::test_package)
 tickroom_add_pytest(Web.Page LABEL web PATH WebClient/test_web.py::test_page)
 # Software rendering takes every processor.

@@ -1,7 +1,7 @@
 add_library(PlaySupport STATIC PlayFixture.cpp)
 target_link_libraries(PlaySupport PUBLIC tickroom::Client tickroom::SampleGame TestSupport GTest::gmock)
 tickroom_apply_settings(PlaySupport)
-tickroom_leave_unoptimised(PlaySupport)
+tickroom_compile_quickly(PlaySupport)
 
 tickroom_add_tests(PlayTests LABEL play
     SOURCES ClientTests.cpp CostTests.cpp LobbyTests.cpp MatchmakerTests.cpp ReconnectorTests.cpp ReplayTests.cpp
