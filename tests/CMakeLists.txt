@@ -116,6 +116,8 @@ endif()
 add_subdirectory(Clients)
 if(TICKROOM_CLUSTER)
     add_subdirectory(Cluster)
+    # The manual shows a cluster's settings too.
+    tickroom_add_pytest(Docs.Commands LABEL core PATH EndToEnd/test_manual_commands.py)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     tickroom_add_pytest(Release.Build LABEL package PATH Release/test_build.py)
