@@ -18,4 +18,6 @@ tickroom_add_tests(DurabilityTests LABEL durability
     SOURCES AccountTests.cpp LoginTests.cpp RestartTests.cpp RoomFaultTests.cpp StoreTests.cpp
     LIBRARIES PlaySupport tickroom::Social)
 
-tickroom_add_tests(OutOfMemoryTests LABEL durability SOURCES OutOfMemoryTests.cpp LIBRARIES PlaySupport)
+if(builds_threadless_tests)
+    tickroom_add_tests(OutOfMemoryTests LABEL durability SOURCES OutOfMemoryTests.cpp LIBRARIES PlaySupport)
+endif()
