@@ -22,6 +22,7 @@ export function replayScreen(context, name) {
     const verdict = el("span", "row");
     const difference = el("p", "problem");
     let isSeeking = false;
+    let knowsLength = false;
     stage.map.notify(emptyState("Opening the replay…", "The server plays it again from its start."));
 
     /** @param {Picture} picture */
@@ -36,9 +37,11 @@ export function replayScreen(context, name) {
     const refresh = async () => {
         if (!isSeeking) timeline.advance();
         const asked = timeline.wanted;
-        const picture = await stage.fetchPicture(asked);
+        // A recording may still be growing. The server measures it anew only for a request that names no tick.
+        const picture = await stage.fetchPicture(knowsLength ? asked : undefined);
         const { replay, tick } = picture;
         if (!replay || signal.aborted) return Infinity;
+        knowsLength = true;
         timeline.describe(replay, picture.tick_period_ms);
         patch(verdict, verdictOf(replay));
         patch(difference, replay.difference && messageOf(replay.difference));

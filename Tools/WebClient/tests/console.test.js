@@ -35,6 +35,14 @@ after(() => browser.close());
 
 const showsTick = (page, tick) => shows(page, new RegExp(`^Tick ${tick.toLocaleString("en")} ·`));
 
+async function reloadUntilRecorded(page, tick) {
+    await waitFor(async () => {
+        await shows(page, /^Tick \d|cannot be shown/);
+        if (Number(await page.getByRole("slider").getAttribute("max")) >= tick) return true;
+        await page.reload();
+    }, "the recording to reach the disk");
+}
+
 /** Opens the room's replay as soon as it is on the disk as far as `tick`, and returns its first tick. */
 async function openReplay(page, room, tick) {
     await goTo(page, "Replays");
@@ -42,13 +50,8 @@ async function openReplay(page, room, tick) {
     await rowOf(page, room).getByRole("link").waitFor();
     await shoot(page, "replays");
     await rowOf(page, room).getByRole("link").click();
-    const slider = page.getByRole("slider");
-    await waitFor(async () => {
-        await shows(page, /^Tick \d|cannot be shown/);
-        if (Number(await slider.getAttribute("max")) >= tick) return true;
-        await page.reload();
-    }, "the recording to reach the disk");
-    return Number(await slider.getAttribute("min"));
+    await reloadUntilRecorded(page, tick);
+    return Number(await page.getByRole("slider").getAttribute("min"));
 }
 
 async function scrubTo(page, tick) {
@@ -285,6 +288,10 @@ test("on the RPG, a call buys potions, and the replay has the bag before and aft
     assert.equal(await valueOf(page, "Bag", "gold"), "70");
     await scrubTo(page, tickBefore);
     await waitFor(async () => (await valueOf(page, "Bag", "gold")) === "100", "the gold before the purchase");
+
+    // The room is still being recorded, and the page's address now names a tick.
+    await reloadUntilRecorded(page, Number(await page.getByRole("slider").getAttribute("max")) + 1);
+    await showsTick(page, tickBefore);
 
     await goTo(page, "Players");
     await press(rowOf(page, "Tester"), "Kick");
