@@ -1,5 +1,6 @@
 using System;
 using System.Globalization;
+using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Tickroom.Tests
@@ -35,7 +36,15 @@ namespace Tickroom.Tests
                 case "requests": RequestTests.Run(); break;
                 default: LiveTests.Run(args[0], int.Parse(args[1], CultureInfo.InvariantCulture)); break;
             }
+            // Mono's shutdown waits for the workers of its thread pool, and now and then fails to wake one, which
+            // sleeps for up to a minute. Environment.Exit can hang too. On .NET the program does return, which shows
+            // that the client leaves no thread that would keep a game alive.
+            if (Type.GetType("Mono.Runtime") != null) ExitAtOnce(0);
         }
+
+        [DllImport("libc", EntryPoint = "_exit")]
+        [DefaultDllImportSearchPaths(DllImportSearchPath.SafeDirectories)]
+        private static extern void ExitAtOnce(int status);
 
         private static void EachLine(Func<string, string> answer)
         {
