@@ -11,6 +11,12 @@
 #include "Tools/DummyClient/Tally.h"
 
 namespace tickroom {
+namespace {
+
+// A welcome does not say whether the player is still in a room. If they are, the room says so well within this time.
+constexpr Duration kRoomWait = std::chrono::seconds(3);
+
+}  // namespace
 
 RunnerBot::RunnerBot(const BotContext& context, Plan plan)
     : PlayerBot(context),
@@ -26,8 +32,9 @@ RunnerBot::RunnerBot(const BotContext& context, Plan plan)
         if (plan_.lostRoom.empty()) Join(plan_.room);
     };
     callbacks.onRefused = [this](std::uint32_t request, Reason, const std::string& text) {
-        // A portal that it has run into may lead nowhere just now.
-        if (request != 0 || !Room()) Fail("refused: " + text);
+        // Request 0 is a move that the server began. A portal may lead nowhere just now, and the room of a bot that
+        // resumes may have died with its server.
+        if (request != 0 || (!Room() && !plan_.resumes)) Fail("refused: " + text);
     };
     callbacks.onLeftRoom = [this](const std::string& text) {
         if (stage_ == Stage::Leaving) SendQuit();
@@ -63,6 +70,7 @@ TimePoint RunnerBot::Act(TimePoint due) {
     if (!unanswered_.empty() && unanswered_.front().due < tooOld) Fail("an input was never acknowledged");
     if (stage_ == Stage::Joining && stageSince_ < tooOld) Fail("no answer to joining");
     if (stage_ == Stage::Leaving && stageSince_ < tooOld) Fail("no answer to leaving");
+    if (stage_ == Stage::Joining) JoinAnewIfRoomIsGone();
     if (stage_ != Stage::Playing) return due + std::chrono::milliseconds(50);
     if (due - stageSince_ > stay_) {
         SendQuit();
@@ -76,6 +84,16 @@ TimePoint RunnerBot::Act(TimePoint due) {
     }
     Run(due);
     return due + TickPeriod();
+}
+
+// A crash loses each room that has not been saved yet, and its players resume outside a room.
+void RunnerBot::JoinAnewIfRoomIsGone() {
+    if (plan_.lostRoom.empty() || Conversation::Id() == 0 || Room() || hasJoinedAnew_) return;
+    if (!outsideSince_) outsideSince_ = Now();
+    if (Now() - *outsideSince_ < kRoomWait) return;
+    hasJoinedAnew_ = true;
+    Begin(Stage::Joining);
+    Join(plan_.room);
 }
 
 void RunnerBot::Run(TimePoint due) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 
@@ -41,6 +42,7 @@ private:
     };
 
     void Begin(Stage stage);
+    void JoinAnewIfRoomIsGone();
     void Run(TimePoint due);
     void LeaveIfAnswered();
     void ResumeOrFail(Reason reason, const std::string& error);
@@ -57,6 +59,9 @@ private:
     Stage stage_ = Stage::Joining;
     const TimePoint madeAt_;
     TimePoint stageSince_;
+    // After a resume: since when it has had a welcome but no room, and whether it has given up on that room.
+    std::optional<TimePoint> outsideSince_;
+    bool hasJoinedAnew_ = false;
     TimePoint nextPingAt_;
     Duration stay_ = Duration::max();
     Input input_;

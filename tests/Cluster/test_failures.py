@@ -10,6 +10,7 @@ import pytest
 from databases import find_program
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, command, wait_for
+from lost_rooms import check_bots_join_anew
 from traders import NAMES, Trader
 
 # A sanitizer makes a server several times slower.
@@ -149,6 +150,8 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
         finally:
             load.send_signal(signal.SIGINT)
             load.wait(PATIENCE_S)
+            # A bot that has failed shows above only as a player who is missing.
+            print((tmp_path / "load").read_text())
 
     report = json.loads((tmp_path / "report.json").read_text())
     print(report, [trader.acknowledged for trader in traders])
@@ -156,6 +159,10 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
     for server in servers:
         server.stop()
         assert "set aside" not in server.log()
+
+
+def test_bots_whose_room_has_not_come_back_join_anew(start_member, postgres):
+    check_bots_join_anew(start_member, lambda _: sql(postgres, "DELETE FROM tickroom.checkpoints"))
 
 
 def test_rooms_play_on_while_a_database_is_down_and_the_rest_is_refused_with_a_reason(

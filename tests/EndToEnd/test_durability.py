@@ -4,13 +4,15 @@ import json
 import os
 import random
 import re
+import sqlite3
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, start
+from lost_rooms import check_bots_join_anew
 from platforms import INTERRUPT, TERMINATE, needs_a_sure_kill
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
@@ -95,3 +97,11 @@ def test_a_restart_brings_every_client_back_to_a_room_with_the_same_hash(start_s
     saved = re.findall(r"room (\S+) saved at (.*)", first.log())
     assert saved
     assert sorted(re.findall(r"room (\S+) restored at (.*)", second.log())) == sorted(saved)
+
+
+def test_bots_whose_room_has_not_come_back_join_anew(start_server):
+    def erase_checkpoints(server):
+        with closing(sqlite3.connect(server.data / "store.sqlite3")) as store, store:
+            store.execute("DELETE FROM checkpoints")
+
+    check_bots_join_anew(start_server, erase_checkpoints)
