@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import WebSocket from "ws";
 import { JoinMode, Reason } from "../dist/index.js";
-import { connect, delayLine, startServer, waitFor } from "./support.js";
+import { connect, connectWithDelay, startServer, waitFor } from "./support.js";
 
 test("it lists rooms, is refused with a reason, and resumes after a drop", async (t) => {
     let socket;
@@ -81,19 +81,16 @@ test("a callback that throws does not end the session", async (t) => {
     assert.equal(report.mock.callCount(), 1);
 });
 
-// The clock moves on by one frame at a time, so a busy machine does not show as a jerk.
 test("its own character moves at once and evenly at 150 ms of delay", async (t) => {
     const FRAME_MS = 10;
     const server = await startServer(t);
-    const { openSocket, nextFrame } = delayLine(t, 150, FRAME_MS);
-    const client = connect(t, server, { openSocket });
     const places = [];
-    client.onFrame = () => {
+    const onFrame = () => {
         const own = client.world.things.get(client.world.own.thing);
         if (own) places.push(client.placementOf(own).x);
         if (places.length === 30) client.steer({ x: -1, y: 0 }, 0);
-        nextFrame();
     };
+    const client = connectWithDelay(t, server, { delayMs: 150, frameMs: FRAME_MS, onFrame });
     await client.join({ type: "town" });
     // From any spawn, this ends short of the pond.
     await waitFor(() => places.length > 105, "the walk");

@@ -4,21 +4,19 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { importSource } from "./importSource.js";
-import { connect, delayLine, startServer, waitFor } from "./support.js";
+import { connectWithDelay, startServer, waitFor } from "./support.js";
 import { startWebGame } from "./webGame.js";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 async function play(t, server, type) {
-    const { openSocket, nextFrame } = delayLine(t, 150, 10);
     const seen = { worstCorrection: 0, places: [] };
     const snapshot = () => (seen.worstCorrection = Math.max(seen.worstCorrection, client.lastCorrection));
-    const client = connect(t, server, { openSocket }, { snapshot });
-    client.onFrame = () => {
+    const onFrame = () => {
         const own = client.world.things.get(client.world.own.thing);
         if (own) seen.places.push(client.placementOf(own));
-        nextFrame();
     };
+    const client = connectWithDelay(t, server, { delayMs: 150, frameMs: 10, onFrame }, { snapshot });
     await client.join({ type });
     await waitFor(() => seen.places.length > 40, "the first snapshots");
     const walkUntil = (move, isThere) => {

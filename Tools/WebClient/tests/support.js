@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import WebSocket from "ws";
-import { Client } from "../dist/index.js";
+import { Client, PacketId } from "../dist/index.js";
 
 const emulator = (process.env.TICKROOM_EMULATOR ?? "").split(" ").filter(Boolean);
 const isWindows = emulator.length > 0 || process.platform === "win32";
@@ -87,9 +87,17 @@ export function connect(t, server, options = {}, callbacks = {}) {
     return client;
 }
 
-/** Holds back what the server sends, on a clock that moves on by one frame at each `nextFrame`. */
-export function delayLine(t, delayMs, frameMs) {
+// A room drops the inputs that come faster than it ticks, and on a busy machine it skips ticks. So each snapshot lets
+// the client's clock move on by a little less than a tick.
+const MS_FOR_A_SNAPSHOT = 45;
+
+/**
+ * A client that hears the server late, on a mocked clock. In a room that clock waits for the server, so a busy machine
+ * shows neither as a jerk nor as a correction. It moves on by one frame after each call of `onFrame`.
+ */
+export function connectWithDelay(t, server, { delayMs, frameMs, onFrame }, callbacks = {}) {
     let now = 0;
+    let allowedMs = 0;
     t.mock.method(performance, "now", () => now);
     const delayed = [];
     const openSocket = (url) => {
@@ -98,11 +106,29 @@ export function delayLine(t, delayMs, frameMs) {
         real.binaryType = "arraybuffer";
         real.onopen = () => late.onopen();
         real.onerror = () => undefined;
-        real.onmessage = (event) => delayed.push({ at: now + delayMs, deliver: () => late.onmessage?.(event) });
+        let unread = Buffer.alloc(0);
+        real.onmessage = ({ data }) => {
+            unread = Buffer.concat([unread, Buffer.from(data)]);
+            while (unread.length >= 4 && unread.length >= unread.readUInt16LE(0)) {
+                if (unread.readUInt16LE(2) === PacketId.S_PACKED_SNAPSHOT)
+                    allowedMs = Math.min(allowedMs + MS_FOR_A_SNAPSHOT, 2 * MS_FOR_A_SNAPSHOT);
+                const packet = Uint8Array.from(unread.subarray(0, unread.readUInt16LE(0)));
+                unread = unread.subarray(packet.length);
+                delayed.push({ at: now + delayMs, deliver: () => late.onmessage?.({ data: packet.buffer }) });
+            }
+        };
         return late;
     };
-    const nextFrame = () => {
-        for (now += frameMs; delayed[0]?.at <= now;) delayed.shift().deliver();
+    const client = connect(t, server, { openSocket }, callbacks);
+    client.onFrame = () => {
+        if (client.world.tick > 0) {
+            if (allowedMs < frameMs) return;
+            allowedMs -= frameMs;
+        }
+        onFrame();
+        now += frameMs;
+        // One packet at a time, since each snapshot shifts the client's next input a little.
+        if (delayed[0]?.at <= now) delayed.shift().deliver();
     };
-    return { openSocket, nextFrame };
+    return client;
 }
