@@ -32,12 +32,13 @@ async function say(page, text, lastSyllable) {
     await page.keyboard.press("Enter");
 }
 
-// It runs in the page, since keys from outside would come late.
-function walkUntilMoved([x, y]) {
+// Until the player is near enough to the point, or in another room. It runs in the page, since keys from outside would
+// come late.
+function walkToward({ x, y, nearEnough = -1 }) {
     const { id } = game.client.room;
     const steer = () => {
         const own = game.view.actorOf(game.client.world.own.thing);
-        const goesOn = game.client.room?.id === id && own;
+        const goesOn = game.client.room?.id === id && own && Math.hypot(own.x - x, own.y - y) > nearEnough;
         const keys = { KeyA: own?.x > x + 30, KeyD: own?.x < x - 30, KeyW: own?.y > y + 30, KeyS: own?.y < y - 30 };
         for (const code in keys) dispatchEvent(new KeyboardEvent(goesOn && keys[code] ? "keydown" : "keyup", { code }));
         if (goesOn) requestAnimationFrame(steer);
@@ -81,11 +82,14 @@ test("two tabs and a native client play together, and across a restart", async (
     assert.match(native.output, /heard <i>안녕<\/i> 들리나요\?/);
     await shoot(mina, "town");
 
-    await mina.evaluate(walkUntilMoved, [2840, 1160]);
+    // Chromium draws a tab that is behind another about once a second, which is too seldom to steer or aim.
+    await mina.bringToFront();
+    await mina.evaluate(walkToward, { x: 2840, y: 1160 });
     await arrivesIn(mina, "arena");
+    // Into the hall, along the middle of its gate. Straight ahead of some starting places there is a wall.
+    await mina.evaluate(walkToward, { x: 1400, y: 1080, nearEnough: 250 });
     await waitFor(async () => {
         const { x = 0, y = 0, isHurt, distance } = await mina.evaluate(nearestMonster);
-        await mina.keyboard[distance > 600 && !isHurt ? "down" : "up"]("KeyD");
         if (distance < 700) await mina.mouse.click(x, y, { button: "right" });
         return isHurt;
     }, "a monster to be hit");
