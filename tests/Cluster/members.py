@@ -1,8 +1,15 @@
 """A real PostgreSQL and Redis for each test, and servers that use them."""
 
+import subprocess
+
 import pytest
 from databases import Postgres, Redis, find_program
-from harness import require
+from harness import PATIENCE_S, require
+
+
+def sql(postgres, statement):
+    psql = [find_program("psql"), "-X", "-At", "-v", "ON_ERROR_STOP=1", "-c", statement, postgres.url()]
+    return [line.split("|") for line in subprocess.check_output(psql, text=True, timeout=PATIENCE_S).splitlines()]
 
 
 @pytest.fixture

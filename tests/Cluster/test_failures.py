@@ -7,10 +7,9 @@ import subprocess
 from collections import defaultdict
 
 import pytest
-from databases import find_program
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, command, wait_for
-from lost_rooms import check_bots_join_anew
+from members import sql
 from traders import NAMES, Trader
 
 # A sanitizer makes a server several times slower.
@@ -24,11 +23,6 @@ CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
     'BEGIN INSERT INTO tickroom.audit (key, value) VALUES (new.key, new.value); RETURN NULL; END';
 CREATE TRIGGER note AFTER INSERT OR UPDATE ON tickroom.characters FOR EACH ROW EXECUTE FUNCTION note();
 """
-
-
-def sql(postgres, statement):
-    psql = [find_program("psql"), "-X", "-At", "-v", "ON_ERROR_STOP=1", "-c", statement, postgres.url()]
-    return [line.split("|") for line in subprocess.check_output(psql, text=True, timeout=PATIENCE_S).splitlines()]
 
 
 def listed(server, what):
@@ -159,10 +153,6 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
     for server in servers:
         server.stop()
         assert "set aside" not in server.log()
-
-
-def test_bots_whose_room_has_not_come_back_join_anew(start_member, postgres):
-    check_bots_join_anew(start_member, lambda _: sql(postgres, "DELETE FROM tickroom.checkpoints"))
 
 
 def test_rooms_play_on_while_a_database_is_down_and_the_rest_is_refused_with_a_reason(

@@ -13,6 +13,8 @@ import pytest
 from databases import free_port
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, command, require_tool, run, wait_for
+from lost_rooms import check_bots_join_anew
+from members import sql
 
 ROOT = Path(__file__).resolve().parents[2]
 LOGIN = {"name": "Mina", "secret": "correct horse"}
@@ -102,6 +104,10 @@ def test_the_dummy_client_is_spread_over_the_servers(start_member, scenario, web
     result = run("DummyClient", *way, "--scenario", scenario, "--clients", 60, "--duration", 0.5)
     assert result.returncode == 0, result.stdout
     assert "opened" in second.log()
+
+
+def test_bots_whose_room_has_not_come_back_join_anew(start_member, postgres):
+    check_bots_join_anew(start_member, lambda _: sql(postgres, "DELETE FROM tickroom.checkpoints"))
 
 
 def test_a_ticket_opens_one_door_once(start_member, wire):
