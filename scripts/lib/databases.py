@@ -4,19 +4,15 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 from typing import Self
 
+from ports import reserve_port
+
 PATIENCE_S = 60
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
 
 
 def find_program(name: str) -> str | None:
@@ -33,7 +29,7 @@ class Database:
 
     def __init__(self, user: str | None = None) -> None:
         self.user = user
-        self.port = free_port()
+        self.port = reserve_port()
         self.password = secrets.token_hex(16)
         self.folder = Path(tempfile.mkdtemp(prefix="tickroom-"))
         self.process: subprocess.Popen[bytes] | None = None

@@ -10,14 +10,21 @@ import sys
 from pathlib import Path
 
 import pytest
-from databases import free_port
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, command, require_tool, run, wait_for
 from lost_rooms import check_bots_join_anew
 from members import sql
+from ports import reserve_port
 
 ROOT = Path(__file__).resolve().parents[2]
 LOGIN = {"name": "Mina", "secret": "correct horse"}
+
+
+def test_the_port_of_a_database_is_kept_until_it_starts():
+    address = ("127.0.0.1", reserve_port())
+    with socket.socket() as stranger, pytest.raises(OSError, match="in use"):
+        stranger.bind(address)
+    socket.create_server(address).close()
 
 
 def test_the_store_and_the_native_client(postgres, redis):
@@ -133,7 +140,7 @@ def test_bad_settings_are_named_without_their_passwords(postgres, redis, tmp_pat
         (["--database", "postgresql://me:hunter2\n"], "must be some UTF-8 text"),
         (["--database", postgres.url().replace(postgres.password, "hunter2")], "password authentication failed"),
         ([*database, "--redis", redis.url().replace(redis.password, "hunter2")], "WRONGPASS"),
-        ([*database, "--redis", f"redis://:hunter2@127.0.0.1:{free_port()}"], "Connection refused"),
+        ([*database, "--redis", f"redis://:hunter2@127.0.0.1:{reserve_port()}"], "Connection refused"),
         ([*database, "--redis", redis.url(), "--host", "0.0.0.0"], "set public_host"),
         (["backup", *database], "pg_dump"),
     ]:

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from engine_player import ROOT, EnginePlayer
 from harness import BACKENDS, PATIENCE_S, require_tool, run, wait_for
+from ports import reserve_port
 from web_socket import WebSocket
 
 TRUST = ("--trusted-proxies", "127.0.0.1")
@@ -44,11 +45,6 @@ def opening_with(header, port, source="127.0.0.1"):
     return plain
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
@@ -61,7 +57,7 @@ def behind_nginx(start_server, certificate, tmp_path):
     settings, site, stream = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/proxies.md").read_text(), re.DOTALL)
     (tmp_path / "server.toml").write_text(settings)
     server = start_server("--config", tmp_path / "server.toml")
-    web_port, game_port = free_port(), free_port()
+    web_port, game_port = reserve_port(), reserve_port()
     folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     config = f"""load_module {nginx.parents[1]}/lib/nginx/modules/ngx_stream_module.so;
         daemon off; master_process off; pid pid; error_log stderr; events {{}}
