@@ -8,7 +8,7 @@ tickroom_add_library(Base
 if(WIN32)
     target_sources(TickroomBase PRIVATE
         Windows/ChildProcess.cpp Windows/Files.cpp Windows/Process.cpp Windows/Semaphore.cpp Windows/Service.cpp
-        Windows/StopSignal.cpp)
+        Windows/StartWinsock.cpp Windows/StopSignal.cpp)
     target_link_libraries(TickroomBase PRIVATE advapi32 shell32 user32 ws2_32)
     # The order of Windows' headers matters, so each source keeps its own.
     set_target_properties(TickroomBase PROPERTIES UNITY_BUILD OFF)

@@ -18,6 +18,8 @@
 #ifdef _WIN32
 #include <winsock2.h>
 #include <ws2tcpip.h>
+
+#include "ServerCore/Base/Windows/StartWinsock.h"
 #else
 #include <arpa/inet.h>
 #include <netdb.h>
@@ -45,13 +47,10 @@ AddressList LookUp(const std::string& host) {
     hints.ai_socktype = SOCK_STREAM;
     addrinfo* found = nullptr;
 #ifdef _WIN32
-    WSADATA unused;
-    WSAStartup(MAKEWORD(2, 2), &unused);
-    const int status = getaddrinfo(host.c_str(), nullptr, &hints, &found);
-    WSACleanup();
-#else
-    const int status = getaddrinfo(host.c_str(), nullptr, &hints, &found);
+    // If this fails, getaddrinfo says so.
+    detail::StartWinsock();
 #endif
+    const int status = getaddrinfo(host.c_str(), nullptr, &hints, &found);
     if (status != 0) throw Error(fmt::format("cannot resolve the host '{}': {}", host, DescribeLookUpError(status)));
     return {found, &freeaddrinfo};
 }

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "ServerCore/Base/Windows/StartWinsock.h"
 #include "ServerCore/Io/IocpSockets.h"
 #include "ServerCore/Io/ReadBuffer.h"
 
@@ -29,16 +30,8 @@ class IocpCore final : public IoCore {
 public:
     IocpCore() : port_(CreateIoCompletionPort(INVALID_HANDLE_VALUE, nullptr, 0, 1)) {
         if (!port_) ThrowLastError();
-        WSADATA unused;
-        if (const int error = WSAStartup(MAKEWORD(2, 2), &unused)) {
-            CloseHandle(port_);
-            throw std::system_error(ToError(error));
-        }
     }
-    ~IocpCore() override {
-        CloseHandle(port_);
-        WSACleanup();
-    }
+    ~IocpCore() override { CloseHandle(port_); }
 
     std::string_view Name() const override { return "iocp"; }
     void Wake() override { PostQueuedCompletionStatus(port_, 0, 0, nullptr); }
@@ -299,6 +292,7 @@ IoSocket& IocpCore::Connect(const NetAddress& address, std::shared_ptr<SocketEve
 }  // namespace
 
 std::unique_ptr<IoCore> CreateIocpCore() {
+    if (const int error = detail::StartWinsock()) throw std::system_error(ToError(error));
     return std::make_unique<IocpCore>();
 }
 

@@ -9,5 +9,5 @@ endif()
 if(WIN32)
     tickroom_add_tests(WindowsTests LABEL core
         SOURCES WindowsTest.cpp
-        LIBRARIES tickroom::Net tickroom::Store tickroom_dependency::OpenSSL advapi32 crypt32 user32)
+        LIBRARIES tickroom::Net tickroom::Store tickroom_dependency::OpenSSL advapi32 crypt32 user32 ws2_32)
 endif()

@@ -1,3 +1,5 @@
+#include <winsock2.h>
+// After winsock2.h, or it would bring the older winsock.h.
 #include <windows.h>
 // After windows.h, and before OpenSSL, which undefines some of their names.
 #include <aclapi.h>
@@ -19,8 +21,10 @@
 #include "ServerCore/Base/ConsoleLogger.h"
 #include "ServerCore/Base/Error.h"
 #include "ServerCore/Base/Files.h"
+#include "ServerCore/Base/NetAddress.h"
 #include "ServerCore/Base/StopSignal.h"
 #include "ServerCore/Base/Text.h"
+#include "ServerCore/Io/IocpCore.h"
 #include "ServerCore/Net/Tls.h"
 #include "tests/GameServer/TemporaryFolder.h"
 
@@ -59,6 +63,22 @@ TEST(Windows, ALogOffOrAShutdownAsksForAStopAndWaitsForIt) {
     EXPECT_TRUE(stop.WaitFor(std::chrono::seconds(60)));
     EXPECT_FALSE(SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, 50, nullptr))
         << "it would let the process end";
+}
+
+// CTest gives each test a process of its own, in which nothing else has started Winsock.
+bool IsWinsockStarted() {
+    const SOCKET opened = socket(AF_INET, SOCK_DGRAM, 0);
+    return opened != INVALID_SOCKET && closesocket(opened) == 0;
+}
+
+TEST(Windows, WinsockStaysStartedAfterALookUp) {
+    EXPECT_TRUE(NetAddress::Resolve("localhost", 1).IsLoopback());
+    EXPECT_TRUE(IsWinsockStarted());
+}
+
+TEST(Windows, WinsockStaysStartedAfterANetworkHasEnded) {
+    CreateIocpCore().reset();
+    EXPECT_TRUE(IsWinsockStarted());
 }
 
 TEST(Windows, TheLogSetsTheConsoleToUtf8) {
