@@ -151,13 +151,20 @@ TEST_F(UnrealSession, AGuestBecomesAnAccountAndLogsInWithItsNewPassword) {
 
 // Outside a room the server sends only a pong each second, which so short a timeout takes for a drop.
 TEST_F(UnrealSession, ADropIsFollowedByASecondWelcome) {
-    const std::string name = UniqueName("Ann");
-    TickroomOptions options{};
-    options.size = sizeof options;
-    options.port = static_cast<std::uint16_t>(port_);
-    options.login.name = name.c_str();
-    options.silence_timeout_s = 0.8F;
-    ASSERT_TRUE(tickroom_connect(ann_.Client(), &options));
+    const auto connect = [this] {
+        const std::string name = UniqueName("Ann");
+        TickroomOptions options{};
+        options.size = sizeof options;
+        options.port = static_cast<std::uint16_t>(port_);
+        options.login.name = name.c_str();
+        options.silence_timeout_s = 0.8F;
+        EXPECT_TRUE(tickroom_connect(ann_.Client(), &options));
+    };
+    // A busy server can take as long over the first welcome, and until then the client has nothing to resume.
+    ann_.onHeard = [&](const std::string& line) {
+        if (line.starts_with("disconnected") && ann_.Count("welcome") == 0) connect();
+    };
+    connect();
     ASSERT_TRUE(Until([&] { return ann_.Count("welcome") == 2; }));
     EXPECT_GE(ann_.Count("reconnecting "), 1);
 }
