@@ -35,8 +35,8 @@ class TestC(Scenarios):
             "TICKROOM_WEB_GAME_PORT": str(start_server(program="WebGame").port),
             "TICKROOM_CERTIFICATE": str(certificate[0]),
         }
-        printed = subprocess.run(
-            command("UnrealCoreTests"), env=env, stdout=subprocess.PIPE, text=True, timeout=8 * PATIENCE_S, check=False
-        )
+        # Brief, so that the first lines of a failure's message, which CI repeats, name the test that failed.
+        tests = command("UnrealCoreTests", "--gtest_brief=1")
+        printed = subprocess.run(tests, env=env, stdout=subprocess.PIPE, text=True, timeout=8 * PATIENCE_S, check=False)
         assert printed.returncode == 0, printed.stdout
         assert "SKIPPED" not in printed.stdout

@@ -186,6 +186,13 @@ protected:
         ASSERT_TRUE(UsePortIn("TICKROOM_PORT")) << "set TICKROOM_PORT to the port of a GameServer on 127.0.0.1";
     }
 
+    // A wait that has run out does not say what came instead, such as a refusal or a disconnection.
+    void TearDown() override {
+        if (!HasFailure()) return;
+        ADD_FAILURE() << "Ann heard " << testing::PrintToString(ann_.heard) << "\nBob heard "
+                      << testing::PrintToString(bob_.heard);
+    }
+
     bool UsePortIn(const char* variable) {
         const char* text = std::getenv(variable);
         if (text) port_ = std::stoi(text);
