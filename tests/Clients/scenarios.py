@@ -7,6 +7,7 @@ import os
 import pytest
 from drivers import Relay
 from harness import wait_for
+from members import wait_until_met
 from vectors import MockServer, await_answer, play_vector, read_vectors
 
 VECTORS = read_vectors()
@@ -146,7 +147,7 @@ class Scenarios:
         ann, bob = start_driver(), start_driver()
         room, _ = enter(ann, how, port_of(first, how))
         second = start_member()
-        wait_for(lambda: second.admin("/servers")[1].count('"epoch"') == 2, "the servers to meet")
+        wait_until_met([first, second])
         bob.do("connect", how, port_of(second, how), "Bob")
         bob.do("join-id", room)
         bob.hear("welcome")

@@ -9,7 +9,7 @@ from collections import defaultdict
 import pytest
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, command, wait_for
-from members import sql
+from members import sql, wait_until_met
 from traders import NAMES, Trader
 
 # A sanitizer makes a server several times slower.
@@ -27,15 +27,6 @@ CREATE TRIGGER note AFTER INSERT OR UPDATE ON tickroom.characters FOR EACH ROW E
 
 def listed(server, what):
     return json.loads(server.admin(what)[1])
-
-
-def await_agreement(servers):
-    def agree():
-        return all(
-            [it["state"] for it in listed(server, "/servers")] == ["serving"] * len(servers) for server in servers
-        )
-
-    wait_for(agree, "the servers to see each other")
 
 
 def await_all_playing(servers, count):
@@ -89,7 +80,7 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
 ):
     servers = [start_member(*FLAGS) for _ in range(3)]
     sql(postgres, AUDIT)
-    await_agreement(servers)
+    wait_until_met(servers)
     ports = [server.port for server in servers]
     traders = start_traders(ports)
 
@@ -112,13 +103,13 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
             wait_for(lambda: not listed(drained, "/players") and not listed(drained, "/rooms"), "the drain")
             killed = recover(servers)
             drained.admin("/drain", {"draining": False})
-            await_agreement(servers)
+            wait_until_met(servers)
 
             killed.process.kill()
             servers.remove(killed)
             recover(servers)
             servers.append(start_member(*FLAGS))
-            await_agreement(servers)
+            wait_until_met(servers)
 
             # It wakes with gifts in its sockets, which it applies to a room that has long gone on elsewhere.
             paused = recover(servers)
@@ -131,14 +122,14 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
             paused.process.send_signal(signal.SIGCONT)
             wait_for(lambda: "has lost its lease" in paused.log(), "the paused server to learn")
             recover(servers)
-            await_agreement(servers)
+            wait_until_met(servers)
 
             epochs = sql(postgres, "SELECT epoch FROM tickroom.servers")
             redis.stop()
             wait_for(lambda: all("out of reach" in server.log() for server in servers), "Redis to be missed")
             await_gifts(traders)
             redis.start()
-            await_agreement(servers)
+            wait_until_met(servers)
             recover(servers)
             assert sql(postgres, "SELECT epoch FROM tickroom.servers") == epochs
         finally:
@@ -160,7 +151,7 @@ def test_rooms_play_on_while_a_database_is_down_and_the_rest_is_refused_with_a_r
 ):
     servers = [start_member(*FLAGS) for _ in range(2)]
     sql(postgres, AUDIT)
-    await_agreement(servers)
+    wait_until_met(servers)
     traders = start_traders([server.port for server in servers])
     far_room = {"mode": "BY_ID", "room_id": next(iter(traders[0].rooms_seen))}
     other = next(server for server in servers if server.port != traders[0].port)
@@ -183,14 +174,14 @@ def test_rooms_play_on_while_a_database_is_down_and_the_rest_is_refused_with_a_r
     assert "out of reach" in player.next("S_REFUSED").text
     await_gifts(traders)
     redis.start()
-    await_agreement(servers)
+    wait_until_met(servers)
 
     postgres.stop()
     wait_for(lambda: all(server.admin("/readyz") == (503, "cannot save\n") for server in servers), "a failure")
     check_playing_on()
     assert "try again" in EnginePlayer(wire, other.port).next("S_GOODBYE").text
     postgres.start()
-    await_agreement(servers)
+    wait_until_met(servers)
     await_gifts(traders)
     check_saves(postgres, wire, traders)
     assert sql(postgres, "SELECT epoch FROM tickroom.servers") == epochs

@@ -13,7 +13,7 @@ import pytest
 from engine_player import EnginePlayer
 from harness import PATIENCE_S, command, require_tool, run, wait_for
 from lost_rooms import check_bots_join_anew
-from members import sql
+from members import sql, wait_until_met
 from ports import reserve_port
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -91,7 +91,7 @@ def test_a_guest_becomes_an_account_that_another_server_then_loads(start_member,
 
 def test_a_room_that_opens_on_another_server_is_charged_there(start_member, wire):
     members = [start_member("--max-rooms-per-address", 1) for _ in range(2)]
-    wait_for(lambda: all(member.admin("/servers")[1].count("serving") == 2 for member in members), "the cluster")
+    wait_until_met(members)
     held = []
     for _ in range(6):
         player = EnginePlayer(wire, members[0].port)
@@ -106,7 +106,7 @@ def test_a_room_that_opens_on_another_server_is_charged_there(start_member, wire
 @pytest.mark.parametrize("websocket", [False, True])
 def test_the_dummy_client_is_spread_over_the_servers(start_member, scenario, websocket):
     first, second = start_member(), start_member()
-    wait_for(lambda: first.admin("/servers")[1].count("serving") == 2, "the servers to see each other")
+    wait_until_met([first, second])
     way = ["--websocket", "--port", first.http_port()] if websocket else ["--port", first.port]
     result = run("DummyClient", *way, "--scenario", scenario, "--clients", 60, "--duration", 0.5)
     assert result.returncode == 0, result.stdout
@@ -119,6 +119,7 @@ def test_bots_whose_room_has_not_come_back_join_anew(start_member, postgres):
 
 def test_a_ticket_opens_one_door_once(start_member, wire):
     first, second = start_member(), start_member()
+    wait_until_met([first, second])
     # Were its socket dropped, the first server might let go of the account before the second asks.
     online = EnginePlayer(wire, first.port, method="register", **LOGIN)
     online.next("S_WELCOME")
@@ -169,7 +170,7 @@ def test_the_script_starts_two_servers_and_leaves_nothing_behind(wire):
 
 def test_an_announcement_reaches_the_classic_clients_of_other_servers(start_member, join):
     here, there = start_member(), start_member()
-    wait_for(lambda: here.admin("/servers")[1].count('"serving"') == 2, "the servers to meet")
+    wait_until_met([here, there])
     classic = join(there)
     classic.next("S2C_ENTER_GAME")
     here.admin("/announce", {"text": "closing soon"})

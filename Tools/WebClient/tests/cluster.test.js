@@ -2,14 +2,31 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import WebSocket from "ws";
-import { connect, startServer, waitFor } from "./support.js";
+import { adminUrlOf, connect, startServer, waitFor } from "./support.js";
 
-const FLAGS = { database: process.env.TICKROOM_TEST_DATABASE, redis: process.env.TICKROOM_TEST_REDIS, "lease-s": 3 };
+const FLAGS = {
+    database: process.env.TICKROOM_TEST_DATABASE,
+    redis: process.env.TICKROOM_TEST_REDIS,
+    "lease-s": 3,
+    "save-period-s": 0.1,
+    "admin-port": 0,
+};
 const BY_ID = 3;
+
+// A server that has just started is not yet known to the others. One that stops without knowing of another cannot
+// redirect its clients, and hangs up on them instead.
+async function waitUntilAllHaveMet(servers) {
+    for (const server of servers) {
+        const list = `${await adminUrlOf(server)}servers`;
+        const serving = async () => (await (await fetch(list)).json()).filter((it) => it.state === "serving");
+        await waitFor(async () => (await serving()).length === servers.length, "the servers to meet");
+    }
+}
 
 test("a client follows a join, a stop and a death, from the page of one server", async (t) => {
     const servers = [];
-    while (servers.length < 3) servers.push(await startServer(t, { ...FLAGS, "save-period-s": 0.1 }));
+    while (servers.length < 3) servers.push(await startServer(t, FLAGS));
+    await waitUntilAllHaveMet(servers);
     const heard = [];
     const dialled = [];
     const openSocket = (url) => {

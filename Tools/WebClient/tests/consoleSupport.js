@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { connect, folder, startServer, waitFor } from "./support.js";
+import { adminUrlOf, connect, folder, startServer, waitFor } from "./support.js";
 
 const ARGUMENTS = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 
@@ -19,9 +19,8 @@ export const shoot = (page, name) =>
 /** Its `flags` start the same server again, on the same ports. */
 export async function startWithConsole(t, program, flags = {}) {
     const server = await startServer(t, { "admin-port": 0, ...flags }, program);
-    const address = /admin at (http:\/\/127\.0\.0\.1:(\d+)\/)/;
-    const [, adminUrl, adminPort] = await waitFor(() => address.exec(server.output), "the admin port");
-    server.flags["admin-port"] = adminPort;
+    const adminUrl = await adminUrlOf(server);
+    server.flags["admin-port"] = new URL(adminUrl).port;
     const token = readFileSync(join(folder, server.flags["data-dir"], "admin.token"), "utf8").trim();
     return Object.assign(server, { adminUrl, token });
 }

@@ -64,6 +64,12 @@ export async function startServer(t, flags = {}, program = "GameServer") {
     return Object.assign(server, { url, port, flags: { ...all, port, "http-port": httpPort } });
 }
 
+/** The URL of a server's admin port, which is off unless its flags say otherwise. */
+export async function adminUrlOf(server) {
+    const [, url] = await waitFor(() => /admin at (http:\/\/127\.0\.0\.1:\d+\/)/.exec(server.output), "the admin port");
+    return url;
+}
+
 /** The lines that WebPeer prints for this input. */
 export function askNative(mode, input) {
     writeFileSync(join(folder, mode), input);
