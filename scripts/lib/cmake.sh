@@ -43,15 +43,23 @@ has_target() {
     ninja -C "$(build_dir "$1")" -t query "$2" &>/dev/null
 }
 
+# launcher_for PRESET: prints the words that go before a command which starts that preset's programs, if it needs any.
+#
+# Two tools cannot bear a kernel's random addresses. GCC 12's sanitizers crash at start where those have more than 28
+# bits. Debian's Wine exits at start, once in some thousands of times, when its heap lies where Windows has a page at a
+# fixed address. A container may forbid turning them off.
+launcher_for() {
+    if is_one_of "$1" asan tsan mingw && setarch --addr-no-randomize true 2>/dev/null; then
+        echo setarch --addr-no-randomize
+    fi
+}
+
 # run_tests PRESET [CTEST_FLAG...]
 run_tests() {
-    local launcher=()
+    local launcher
+    read -ra launcher <<<"$(launcher_for "$1")"
     use_program_from 'promtool|prometheus' promtool
     use_program_from nginx nginx libnginx-mod-stream
-    # GCC 12's sanitizers crash at start on kernels that randomise addresses with more than 28 bits.
-    if [[ $1 == [at]san ]] && setarch --addr-no-randomize true 2>/dev/null; then
-        launcher=(setarch --addr-no-randomize)
-    fi
     UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1} CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(nproc)} \
         "${launcher[@]}" ctest --test-dir "$(build_dir "$1")" --output-on-failure --no-tests=error "${@:2}"
 }
