@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { JoinMode } from "../dist/index.js";
 import {
+    allowSkips,
     arrivesIn,
     drawsFrame,
     hears,
@@ -45,7 +46,7 @@ test("the chat loses nothing that was typed", async (t) => {
     const page = await (
         await startBrowser(t)
     )(server, async (tab) => {
-        await tab.clock.install();
+        await tab.addInitScript(allowSkips);
         await tab.addInitScript(allowCuts);
     });
     await logIn(page, "Joe");
@@ -72,7 +73,7 @@ test("the chat loses nothing that was typed", async (t) => {
     await t.test("a line that a silent cut swallows comes back, and the next waits for the resume", async () => {
         await page.evaluate(() => (window.isCut = true));
         await type(page, "are you there?");
-        await page.clock.fastForward(10_000);
+        await page.evaluate(() => window.skipTime(10_000));
         await shows(page, "#lines .unsent", /are you there\?.*may not have been sent/);
         assert.equal(await page.inputValue("#say"), "are you there?");
         await page.evaluate(() => window.socket.close());

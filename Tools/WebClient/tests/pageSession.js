@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { arrivesIn, drawsFrame, logIn, press, shoot, shows, startBrowser, until } from "./pageSupport.js";
+import { allowSkips, arrivesIn, drawsFrame, logIn, press, shoot, shows, startBrowser, until } from "./pageSupport.js";
 import { connect, folder, NEEDS_SIGTERM, startServer, waitFor } from "./support.js";
 
 const PASSWORD = "correct horse";
@@ -117,7 +117,7 @@ test("a resume that comes too late says so, and logging out ends the session", a
 
 test("it outlasts an outage of minutes, and shows the last values meanwhile", NEEDS_SIGTERM, async (t) => {
     const server = await startServer(t);
-    const page = await (await startBrowser(t))(server, (tab) => tab.clock.install());
+    const page = await (await startBrowser(t))(server, (tab) => tab.addInitScript(allowSkips));
     await logIn(page, "Mina");
     const before = await page.evaluate(hero);
     server.child.kill("SIGTERM");
@@ -127,7 +127,7 @@ test("it outlasts an outage of minutes, and shows the last values meanwhile", NE
     await shoot(page, "reconnecting");
 
     // The first attempt has begun after the jump, and the second shows that its failure was not the end.
-    await page.clock.fastForward("05:00");
+    await page.evaluate(() => window.skipTime(5 * 60_000));
     await page.evaluate(countAttempts);
     await until(page, () => window.attempts >= 2);
     await startServer(t, server.flags);

@@ -34,6 +34,32 @@ function slowFramesDown() {
 }
 
 /**
+ * An init script. The page's `skipTime(ms)` then moves `performance.now` on, and runs the timeouts that are that short.
+ * Playwright's clock would do the same, but it takes its jump back if one of its timers was running meanwhile.
+ */
+export function allowSkips() {
+    const now = performance.now.bind(performance);
+    const { setTimeout: set, clearTimeout: clear } = window;
+    const waiting = new Map();
+    let skippedMs = 0;
+    performance.now = () => now() + skippedMs;
+    window.setTimeout = (callback, delayMs = 0, ...values) => {
+        const run = () => waiting.delete(id) && callback(...values);
+        const id = set(run, delayMs);
+        waiting.set(id, { run, delayMs });
+        return id;
+    };
+    window.clearTimeout = (id) => {
+        waiting.delete(id);
+        clear(id);
+    };
+    window.skipTime = (ms) => {
+        skippedMs += ms;
+        for (const { run, delayMs } of [...waiting.values()]) if (delayMs <= ms) run();
+    };
+}
+
+/**
  * Gives a function that opens a tab. The tabs share their storage. The test fails if one of them logs an error or asks
  * another site for anything.
  */
