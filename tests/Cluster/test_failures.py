@@ -120,7 +120,7 @@ def test_no_acknowledged_save_is_lost_and_none_is_taken_from_a_superseded_owner(
                 player.send("C_GIVE", to=NAMES[(index + 1) % len(NAMES)], coins=1)
             await_gifts(traders)
             paused.process.send_signal(signal.SIGCONT)
-            wait_for(lambda: "has lost its lease" in paused.log(), "the paused server to learn")
+            paused.wait_until_logged("has lost its lease")
             recover(servers)
             wait_until_met(servers)
 
@@ -168,7 +168,7 @@ def test_rooms_play_on_while_a_database_is_down_and_the_rest_is_refused_with_a_r
         player.next("S_SNAPSHOT", lambda snapshot: snapshot.tick > 60)
 
     redis.stop()
-    wait_for(lambda: "out of reach" in other.log(), "Redis to be missed")
+    other.wait_until_logged("out of reach")
     check_playing_on()
     player.send("C_CHAT", scope="CHAT_SERVER", text="hello?")
     assert "out of reach" in player.next("S_REFUSED").text

@@ -110,7 +110,7 @@ def test_the_dummy_client_is_spread_over_the_servers(start_member, scenario, web
     way = ["--websocket", "--port", first.http_port()] if websocket else ["--port", first.port]
     result = run("DummyClient", *way, "--scenario", scenario, "--clients", 60, "--duration", 0.5)
     assert result.returncode == 0, result.stdout
-    assert "opened" in second.log()
+    second.wait_until_logged("opened")
 
 
 def test_bots_whose_room_has_not_come_back_join_anew(start_member, postgres):
@@ -188,4 +188,4 @@ def test_a_redis_that_may_evict_leases_is_reported(start_member, redis):
             connection.sendall(f"{line}\r\n".encode())
             assert connection.recv(100) == b"+OK\r\n"
     evicting = start_member()
-    wait_for(lambda: "set maxmemory-policy to noeviction" in evicting.log(), "a warning")
+    evicting.wait_until_logged("set maxmemory-policy to noeviction")

@@ -75,7 +75,7 @@ def record_a_walk(console):
     tick, thing = wait_for(walk, "the player to walk")
     console.get(f"{player}/quit", {"why": "done"})
     replay = "replays/" + console.get("replays")["replays"][0]["name"]
-    wait_for(lambda: "closed" in console.server.log().split("opened")[1], "the room to close")
+    wait_for(lambda: "closed" in console.server.log().partition("opened")[2], "the room to close")
     wait_for(lambda: console.get(f"{replay}/picture")["replay"]["last_tick"] >= tick, "the replay to be written")
     return replay, tick, thing
 

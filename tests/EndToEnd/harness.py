@@ -62,7 +62,11 @@ class Server:
             )
 
     def log(self):
+        """A thread of the server writes it, so it lags until the server has stopped. See `wait_until_logged`."""
         return (self.folder / "log").read_text(encoding="utf-8", errors="replace")
+
+    def wait_until_logged(self, text):
+        wait_for(lambda: text in self.log(), f"the log to say '{text}'")
 
     def wait_until_listening(self):
         def find_port():

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 from engine_player import EnginePlayer
-from harness import PATIENCE_S, start
+from harness import PATIENCE_S, start, wait_for
 from lost_rooms import check_bots_join_anew
 from platforms import INTERRUPT, TERMINATE, needs_a_sure_kill
 
@@ -96,6 +96,7 @@ def test_a_restart_brings_every_client_back_to_a_room_with_the_same_hash(start_s
     assert (report["resumed"], report["errors"]) == (clients, 0)
     saved = re.findall(r"room (\S+) saved at (.*)", first.log())
     assert saved
+    wait_for(lambda: second.log().count(" restored at ") >= len(saved), "the log to name the restored rooms")
     assert sorted(re.findall(r"room (\S+) restored at (.*)", second.log())) == sorted(saved)
 
 

@@ -132,13 +132,14 @@ def test_a_shared_secret_alone_goes_on_with_one_warning(start_server, wire, tmp_
     (tmp_path / "secret").write_text("t" * 32)
     wait_for(lambda: answer(wire, server, sign("t" * 32)) == "Mina", "the new secret")
     assert "not signed" in answer(wire, server, sign("s" * 32))
+    server.stop()
     assert server.log().count("set token_audience and token_issuer") == 1
 
 
 def test_new_keys_are_used_without_a_restart_and_a_bad_file_leaves_the_old(with_keys, wire, tmp_path):
     server = with_keys(as_jwks(one=RSA))
     (tmp_path / "keys").write_text("<html>502 Bad Gateway</html>")
-    wait_for(lambda: "cannot reload the token keys" in server.log(), "the bad file to be logged")
+    server.wait_until_logged("cannot reload the token keys")
     assert answer(wire, server, sign(RSA, "one")) == "Mina"
 
     (tmp_path / "next").write_text(as_jwks(two=EC))
@@ -160,7 +161,7 @@ def test_a_renewed_certificate_is_used_on_both_ports_and_players_stay(start_serv
         return {ssl.get_server_certificate(("127.0.0.1", port)) for port in (server.port, server.http_port())}
 
     (tmp_path / "cert").write_text(new)
-    wait_for(lambda: "is not the key of" in server.log(), "the mismatch to be logged")
+    server.wait_until_logged("is not the key of")
     assert served() == {old}
     (tmp_path / "key").write_text(as_private_pem(OTHER_EC))
     wait_for(lambda: served() == {new}, "the new certificate")

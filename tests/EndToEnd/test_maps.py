@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import run, wait_for
+from harness import run
 
 ROOT = Path(__file__).resolve().parents[2]
 LEVEL = ROOT / "tests/GameServer/Navigation/fixtures/two-storeys.obj"
@@ -64,4 +64,4 @@ def test_a_server_warns_of_its_maps_and_takes_a_level_for_the_plaza(tmp_path, st
     town = (assets / "town.tmj").read_text(encoding="utf-8")
     (assets / "town.tmj").write_text(town.replace('"collides"', '"other"'), encoding="utf-8")
     server = start_server("--assets-dir", assets, "--plaza-level", LEVEL.name)
-    wait_for(lambda: "town.tmj: layer 'Walls': it gives no wall" in server.log(), "the warning")
+    server.wait_until_logged("town.tmj: layer 'Walls': it gives no wall")

@@ -44,7 +44,7 @@ def test_tls_carries_a_game_on_every_back_end(start_server, wire, certificate, b
     assert all(player.next("S_CHAT").text == "가" * 1000 for _ in range(10))
 
     EnginePlayer(wire, server.port).socket.recv(100)
-    wait_for(lambda: "bad_stream" in server.log(), "a client without TLS to be closed")
+    server.wait_until_logged("bad_stream")
     server.stop()
     assert player.next("S_GOODBYE").reason == wire.REASON_SHUTDOWN
 

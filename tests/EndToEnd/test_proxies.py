@@ -117,7 +117,7 @@ def test_headers_count_only_from_a_trusted_proxy(start_server, wire):
     assert address_of(server, browser(wire, server, *chain, source="127.0.0.2")) == "127.0.0.2"
 
     assert " 400 " in WebSocket(connect(server.http_port()), *chain, "Forwarded: for=192.0.2.66").answer
-    wait_for(lambda: "have the proxy remove the header" in server.log(), "the cause")
+    server.wait_until_logged("have the proxy remove the header")
     unnamed = browser(wire, server).enter()
     assert server.admin("/ban", {"player": unnamed.welcome.name})[0] == 400
     assert server.admin("/players", headers={"X-Forwarded-For": CLIENT})[0] == 401
@@ -151,7 +151,7 @@ def test_the_proxy_protocol_comes_before_tls_on_both_ports(start_server, wire, c
         assert address_of(server, player_over(wire, server.port, stream)) == CLIENT
 
     EnginePlayer(wire, server.port)
-    wait_for(lambda: "does not open with a PROXY header" in server.log(), "the cause")
+    server.wait_until_logged("does not open with a PROXY header")
     assert address_of(server, player_over(wire, server.port, connect(server.port, "127.0.0.2"))) == "127.0.0.2"
     assert " 400 " in WebSocket(opening_with(text, server.http_port(), "127.0.0.2")).answer
 
@@ -181,7 +181,7 @@ def test_the_http_port_names_a_refused_origin_and_agrees_to_binary(start_server,
     assert "Sec-WebSocket-Protocol: binary\r\n" in accepted.answer
     assert "Protocol:" not in WebSocket(connect(server.http_port()), "Sec-WebSocket-Protocol: chat").answer
     assert " 403 " in WebSocket(connect(server.http_port()), "Origin: https://c.example").answer
-    wait_for(lambda: "the origin https://c.example is not among" in server.log(), "the origin to be logged")
+    server.wait_until_logged("the origin https://c.example is not among")
 
 
 @pytest.mark.parametrize("opcode", [0x82, 0x8A], ids=["binary", "pong"])
@@ -189,7 +189,7 @@ def test_frames_that_carry_no_packet_are_limited_before_a_login(start_server, op
     server = start_server()
     stream = WebSocket(connect(server.http_port()))
     stream.plain.sendall(bytes([opcode, 0x80, 0, 0, 0, 0]) * 40_000)
-    wait_for(lambda: "more frames than" in server.log(), "the flood to be closed")
+    server.wait_until_logged("more frames than")
 
 
 def test_a_download_beyond_its_budget_is_slowed_and_arrives_whole(start_server, tmp_path):

@@ -91,7 +91,7 @@ def test_chat_that_cannot_be_written_waits_until_it_can(start_server, join):
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (500, resource.RLIM_INFINITY))
     player = join(server)
     player.send("C2S_CHAT", msg="x" * 900)
-    wait_for(lambda: "will retry" in server.log(), "the complaint")
+    server.wait_until_logged("will retry")
 
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     wait_for(lambda: chat.read_text(encoding="utf-8").endswith("\t" + "x" * 900 + "\n"), "the whole line")

@@ -23,7 +23,7 @@ def purse_of(player):
 
 
 def test_its_checkpoint_is_restored_and_its_players_resume_there(server, wire):
-    assert f"{FACTS['room']} restored at {FACTS['saved_at']}" in server.log()
+    server.wait_until_logged(f"{FACTS['room']} restored at {FACTS['saved_at']}")
     for name, known in FACTS["present"].items():
         player = EnginePlayer(wire, server.port, method="resume", secret=known["resume_token"])
         welcome = player.next("S_WELCOME")

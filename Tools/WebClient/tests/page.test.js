@@ -79,7 +79,7 @@ test("two tabs and a native client play together, and across a restart", async (
 
     await say(mina, "<i>안녕</i> 들리나", "요");
     await Promise.all([hears(joe, "<i>안녕</i> 들리나요?"), hears(mina, "네, 잘 들려요!")]);
-    assert.match(native.output, /heard <i>안녕<\/i> 들리나요\?/);
+    await waitFor(() => native.output.includes("heard <i>안녕</i> 들리나요?"), "the native client to hear her");
     await shoot(mina, "town");
 
     // Chromium draws a tab that is behind another about once a second, which is too seldom to steer or aim.
